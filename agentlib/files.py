@@ -1,0 +1,51 @@
+"""Versioned JSON files, written so that a crash never leaves half of one."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_jsonable_python
+
+from agentlib.i18n import _
+
+T = TypeVar("T")
+
+
+def write(path: str | os.PathLike[str], kind: str, version: int, data: dict[str, Any]) -> None:
+    path = Path(path)
+    text = json.dumps(
+        {"format": kind, "version": version, **data},
+        ensure_ascii=False,
+        indent=1,
+        default=lambda value: to_jsonable_python(value, fallback=str, bytes_mode="base64"),
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        draft.write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read(path: str | os.PathLike[str], kind: str, version: int, shape: TypeAdapter[T]) -> T:
+    try:
+        data = json.loads(Path(path).read_bytes())
+    except (ValueError, RecursionError) as error:
+        text = _("{path} is not complete JSON: {reason}. It may have been cut short.")
+        raise ValueError(text.format(path=path, reason=error)) from None
+    if not isinstance(data, dict) or data.pop("format", None) != kind:
+        text = _('{path} is some other kind of file: its "format" is not "{kind}".')
+        raise ValueError(text.format(path=path, kind=kind))
+    if (found := data.pop("version", None)) != version:
+        text = _("{path} has version {found}, and this code reads {version}. Update the course.")
+        raise ValueError(text.format(path=path, found=found, version=version))
+    try:
+        return shape.validate_python(data, extra="allow")
+    except ValidationError as error:
+        first = error.errors()[0]
+        text = _("{path} is damaged at {place}: {reason}.")
+        place = ".".join(map(str, first["loc"]))
+        raise ValueError(text.format(path=path, place=place, reason=first["msg"])) from None

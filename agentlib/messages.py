@@ -1,0 +1,160 @@
+"""What passes between the system and a model: plain dicts, and nothing that can act."""
+
+import json
+import reprlib
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NotRequired, TypeGuard, cast
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from agentlib.i18n import _
+from agentlib.text import json_copy
+
+
+class Spec(TypedDict):
+    """All that a model knows of a tool."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]  # a JSON Schema
+
+
+class Request(TypedDict):
+    id: str
+    tool: str
+    parameters: dict[str, Any] | str  # the model's own text, if that is not a JSON object
+
+
+class Usage(TypedDict):
+    input_tokens: int
+    output_tokens: int
+
+
+class Prompt(TypedDict):
+    """The user's goal, or the instructions."""
+
+    role: Literal["user", "system"]
+    content: str
+
+
+class Reply(TypedDict):
+    """One of three choices: ask for tools, finish (`done`), or write and go on (neither)."""
+
+    role: Literal["assistant"]
+    content: str
+    requests: list[Request]
+    done: bool
+    usage: NotRequired[Usage]
+    raw: NotRequired[Any]  # whatever the model's server needs to see again
+
+
+class Seen(TypedDict):
+    """An observation, paired with its request by `id`."""
+
+    role: Literal["tool"]
+    id: str
+    content: str
+
+
+Message = Prompt | Reply | Seen
+Model = Callable[[list[Message], list[Spec]], Reply]
+
+
+class ModelError(Exception):
+    """The model gave no reply. The message names the cause and the next step."""
+
+
+def model_label(model: object) -> str:
+    """The name under which a model is drawn."""
+    return str(getattr(model, "label", None) or getattr(model, "__name__", type(model).__name__))
+
+
+def ids_in(messages: Iterable[Message]) -> set[str]:
+    return {r["id"] for m in messages if m["role"] == "assistant" for r in m["requests"]}
+
+
+def claim_id(taken: set[str], wanted: object = None) -> str:
+    """Add an unused id to `taken` and return it. Every server accepts nine alphanumerics."""
+    number = len(taken)
+    while not isinstance(wanted, str) or not wanted or wanted in taken:
+        number += 1
+        wanted = f"call{number:05}"
+    taken.add(wanted)
+    return wanted
+
+
+def is_message(value: object) -> TypeGuard[Message]:
+    match value:
+        case {"role": "user" | "system", "content": str()}:
+            return True
+        case {"role": "tool", "id": str(), "content": str()}:
+            return True
+        case {"role": "assistant", "content": str(), "requests": list(asked), "done": bool(done)}:
+            return all(map(_is_request, asked)) and not (asked and done)
+    return False
+
+
+def _is_request(value: object) -> bool:
+    match value:
+        case {"id": str(), "tool": str(), "parameters": _parameters}:
+            return True
+    return False
+
+
+def accept_reply(reply: object, taken: set[str]) -> Reply:
+    """Copy what a model returned, with ids not yet `taken`. Refuse anything but a reply."""
+    if not is_message(reply) or reply["role"] != "assistant":
+        raise TypeError(
+            _(
+                "The model returned {value}, which is not a reply. Return "
+                '{{"role": "assistant", "content": "some text", "requests": [], "done": True}}, '
+                'or "done": False with requests such as '
+                '{{"id": "call00001", "tool": "a_name", "parameters": {{}}}}.'
+            ).format(value=reprlib.repr(reply))
+        )
+    requests = [
+        Request(id=claim_id(taken, r["id"]), tool=r["tool"], parameters=_written(r["parameters"]))
+        for r in reply["requests"]
+    ]
+    return cast(Reply, {**reply, "requests": requests})
+
+
+def _written(parameters: object) -> dict[str, Any] | str:
+    try:
+        copy = json_copy(parameters)
+    except ValueError:
+        return reprlib.repr(parameters)
+    return copy if isinstance(copy, dict | str) else json.dumps(copy, ensure_ascii=False)
+
+
+def check_history(messages: Iterable[object]) -> None:
+    """Refuse, as a real API does, a history in which requests and observations don't pair up."""
+    waiting: dict[str, str] = {}
+    for index, message in enumerate(messages):
+        if not is_message(message):
+            raise ModelError(
+                _(
+                    "messages[{index}] is not a message: {value}. A message is a dict with a "
+                    '"role" and a "content" that is a string. An observation also has its '
+                    'request\'s "id", and a reply goes in whole, as the model returned it.'
+                ).format(index=index, value=reprlib.repr(message))
+            )
+        if message["role"] == "tool":
+            if waiting.pop(message["id"], None) is None:
+                raise ModelError(
+                    _(
+                        "The observation with id {id} answers no open request. Append the "
+                        "model's reply first, then one observation for each of its requests."
+                    ).format(id=message["id"])
+                )
+        elif waiting:
+            break
+        elif message["role"] == "assistant":
+            waiting = {request["id"]: request["tool"] for request in message["requests"]}
+    for request_id, name in waiting.items():
+        raise ModelError(
+            _(
+                "The request for `{tool}` (id {id}) has no observation. After the reply, append "
+                '{{"role": "tool", "id": "{id}", "content": ...}}.'
+            ).format(tool=name, id=request_id)
+        )

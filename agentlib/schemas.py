@@ -1,0 +1,88 @@
+"""Parameters that are described by hand: a JSON Schema, or the shorthand for one."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from agentlib.i18n import _
+from agentlib.signatures import Converter
+from agentlib.text import json_copy
+
+JSON_TYPES = ("string", "number", "integer", "boolean", "array", "object")
+
+
+def read_schema(parameters: Mapping[str, Any], name: str) -> tuple[dict[str, Any], Converter]:
+    """Return the full schema, and a check that passes valid arguments on unchanged."""
+    # Imported here because they are slow to load, and most tools never need them.
+    from jsonschema import Draft202012Validator, SchemaError, validators
+    from referencing import Registry
+
+    schema = _expand(json_copy(parameters), name)
+    dialect = validators.validator_for(schema, default=Draft202012Validator)
+    try:
+        dialect.check_schema(schema)
+    except SchemaError as error:
+        raise ValueError(
+            _("The schema of `{tool}` is wrong at {place}: {reason}.").format(
+                tool=name, place=error.json_path, reason=error.message
+            )
+        ) from None
+    # JSON Schema lets unlisted arguments through unless it is told not to.
+    combined = schema.keys() & {"allOf", "anyOf", "oneOf", "if", "$ref", "unevaluatedProperties"}
+    look_inside = combined and "unevaluatedProperties" in dialect.VALIDATORS
+    closed = {"unevaluatedProperties" if look_inside else "additionalProperties": False} | schema
+    validator = dialect(closed, registry=Registry())  # an empty registry downloads no `$ref`
+
+    def check(arguments: dict[str, Any]) -> dict[str, Any]:
+        problems = [
+            f"`{'.'.join(map(str, error.path))}`: {error.message}" if error.path else error.message
+            for error in validator.iter_errors(arguments)
+        ]
+        if problems:
+            raise ValueError("; ".join(problems))
+        return arguments
+
+    return schema, check
+
+
+def _expand(parameters: Any, name: str) -> dict[str, Any]:
+    if isinstance(parameters, dict):
+        shorthand = all(kind in JSON_TYPES for kind in parameters.values())
+        if shorthand and parameters != {"type": "object"}:
+            return {
+                "type": "object",
+                "properties": {key: {"type": kind} for key, kind in parameters.items()},
+                "required": list(parameters),
+                "additionalProperties": False,
+            }
+        if parameters.get("type") == "object" or isinstance(parameters.get("properties"), dict):
+            return parameters
+    raise ValueError(
+        _(
+            "The parameters of `{tool}` are {value}. Write a JSON Schema with "
+            '"type": "object", or give each name one of these types: {types}.'
+        ).format(tool=name, value=parameters, types=", ".join(JSON_TYPES))
+    )
+
+
+def summary(schema: Mapping[str, Any]) -> str:
+    """A schema on one line, such as `user_id: integer, note?: string`."""
+    required = schema.get("required", ())
+    return ", ".join(
+        f"{key}{'' if key in required else '?'}: {_kind(described)}"
+        for key, described in schema.get("properties", {}).items()
+    )
+
+
+def _kind(schema: Any) -> str:
+    match schema:
+        case {"enum": list(options)}:
+            return " | ".join(map(repr, options))
+        case {"anyOf": list(options)} | {"oneOf": list(options)}:
+            return " | ".join(map(_kind, options))
+        case {"type": "array", "items": items}:
+            return f"array of {_kind(items)}"
+        case {"type": list(kinds)}:
+            return " | ".join(kinds)
+        case {"type": str(kind)}:
+            return kind
+    return "any"

@@ -1,0 +1,44 @@
+"""Only text reaches a model, so every result has to become some."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from agentlib.i18n import _
+
+MAX_CHARACTERS = 8_000
+
+
+def to_text(result: object) -> str:
+    """A string as it is, anything else as JSON. Never empty, and never an exception."""
+    if isinstance(result, str):
+        return result if result.strip() else _("(The tool ran and returned no text.)")
+    # The tool has already acted. Calling that a failure would invite the model to act twice.
+    with suppress(Exception):
+        plain = to_jsonable_python(result, fallback=str, inf_nan_mode="strings")
+        return json.dumps(plain, ensure_ascii=False)
+    with suppress(Exception):
+        return to_text(repr(result))
+    return _("(The tool ran, but its result can't be written as text.)")
+
+
+def shorten(text: str, limit: int = MAX_CHARACTERS) -> str:
+    """Cut the middle out of a long text: its start and its end usually say the most."""
+    text = text.encode("utf-8", "backslashreplace").decode()  # half an emoji can't be sent
+    if len(text) <= limit:
+        return text
+    note = _("\n[... cut here: the whole text has {count} characters ...]\n").format(
+        count=len(text)
+    )
+    keep = (limit - len(note)) // 2
+    return text[:keep] + note + text[-keep:]
+
+
+def json_copy(value: object) -> Any:
+    """A copy that shares nothing with the original. Raises ValueError if it isn't JSON."""
+    try:
+        return json.loads(json.dumps(value, allow_nan=False))
+    except (TypeError, RecursionError) as error:
+        raise ValueError(error) from error
