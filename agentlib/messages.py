@@ -113,18 +113,40 @@ def accept_reply(reply: object, taken: set[str]) -> Reply:
             ).format(value=reprlib.repr(reply))
         )
     requests = [
-        Request(id=claim_id(taken, r["id"]), tool=r["tool"], parameters=_written(r["parameters"]))
+        Request(id=claim_id(taken, r["id"]), tool=r["tool"], parameters=as_written(r["parameters"]))
         for r in reply["requests"]
     ]
     return cast(Reply, {**reply, "requests": requests})
 
 
-def _written(parameters: object) -> dict[str, Any] | str:
+def as_written(parameters: object) -> dict[str, Any] | str:
+    """A copy of the parameters if they are a JSON object, and otherwise their text."""
     try:
         copy = json_copy(parameters)
     except ValueError:
         return reprlib.repr(parameters)
     return copy if isinstance(copy, dict | str) else json.dumps(copy, ensure_ascii=False)
+
+
+def check_input(messages: object, specs: object) -> None:
+    """What a model does before anything else: refuse what a real API would refuse."""
+    if not isinstance(messages, list | tuple):
+        raise ModelError(_('A model takes a list of messages: [{"role": "user", "content": ...}].'))
+    check_history(messages)
+    if not (isinstance(specs, list | tuple) and all(map(_is_spec, specs))):
+        raise ModelError(
+            _(
+                "A model takes a list of specs, never functions, and a spec has a name, a "
+                "description and parameters as a JSON Schema. Pass describe(tools)."
+            )
+        )
+
+
+def _is_spec(value: object) -> bool:
+    match value:
+        case {"name": str(), "description": str(), "parameters": dict(schema)}:
+            return not schema or schema.get("type") == "object" or "properties" in schema
+    return False
 
 
 def check_history(messages: Iterable[object]) -> None:

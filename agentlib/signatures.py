@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
-from typing import Annotated, Any, NotRequired, get_type_hints
+from typing import Annotated, Any, NotRequired, cast, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from pydantic.fields import FieldInfo
@@ -76,7 +76,7 @@ def _field(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
 
 def _adapter(fields: dict[str, Any]) -> TypeAdapter[dict[str, Any]]:
     # Unlike a pydantic model, a TypedDict reserves no names: `json` and `_id` are fine.
-    arguments: Any = TypedDict("Arguments", fields)  # type: ignore[operator]
+    arguments = cast(Any, TypedDict)("Arguments", fields)
     return TypeAdapter(with_config(ConfigDict(extra="forbid", allow_inf_nan=False))(arguments))
 
 

@@ -1,5 +1,9 @@
 """Models. Each is a callable, `reply = model(messages, specs)`, and none ever gets a function."""
 
+from agentlib.models.chat import ChatModel
+from agentlib.models.choose import get_model
+from agentlib.models.practice import PracticeModel
+from agentlib.models.prompted import PromptedModel
 from agentlib.models.scripted import ScriptedModel
 
-__all__ = ["ScriptedModel"]
+__all__ = ["ChatModel", "PracticeModel", "PromptedModel", "ScriptedModel", "get_model"]

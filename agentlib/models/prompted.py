@@ -14,7 +14,7 @@ from agentlib.messages import (
     Reply,
     Request,
     Spec,
-    check_history,
+    check_input,
     claim_id,
     ids_in,
     model_label,
@@ -41,7 +41,7 @@ class PromptedModel:
         return f"<{self.label}>"
 
     def __call__(self, messages: list[Message], specs: list[Spec]) -> Reply:
-        check_history(messages)
+        check_input(messages, specs)
         text = self.complete(to_turns(messages, specs))
         if not isinstance(text, str):
             raise TypeError(

@@ -1,0 +1,3 @@
+from agentcourse.cli import main
+
+main(prog_name="agentcourse")

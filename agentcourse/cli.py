@@ -1,0 +1,61 @@
+"""The `agentcourse` command."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from agentlib.i18n import _
+
+INDEX = "notebooks/00_index.ipynb"
+PASS_ON = {"ignore_unknown_options": True}
+
+
+def course_folder() -> Path:
+    """The course that this folder is part of, or else the one that this code came with."""
+    for folder in (Path.cwd(), *Path.cwd().parents, Path(__file__).resolve().parent.parent):
+        if (folder / INDEX).is_file():
+            return folder
+    raise click.ClickException(_("Run this in the course folder, the one that holds notebooks/."))
+
+
+def lab_options(folder: Path) -> list[str]:
+    """JupyterLab on loopback, opened on the index, asking nothing of the network."""
+    options = [
+        "--ServerApp.ip=127.0.0.1",
+        f"--ServerApp.root_dir={folder}",
+        "--ServerApp.allow_root=True",
+        f"--LabApp.default_url=/lab/tree/{INDEX}",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    has_screen = sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
+    return options if has_screen else [*options, "--no-browser"]
+
+
+@click.group(epilog=_("`python start.py local` adds the packages for a real local model."))
+def main() -> None:
+    """A course on how an agent uses tools."""
+
+
+@main.command(context_settings=PASS_ON)
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def lab(options: tuple[str, ...]) -> None:
+    """Open the lessons in JupyterLab, which gets any OPTIONS."""
+    from jupyterlab.labapp import LabApp
+
+    click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))
+    click.echo(_("Leave this window open while you work. Press Ctrl-C twice to stop.") + "\n")
+    LabApp.launch_instance([*lab_options(course_folder()), *options])
+
+
+@main.command(context_settings=PASS_ON)
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def test(options: tuple[str, ...]) -> None:
+    """Run the tests and every notebook with pytest, which gets any OPTIONS."""
+    import pytest
+
+    os.chdir(course_folder())
+    sys.exit(pytest.main(list(options)))

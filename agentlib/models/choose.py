@@ -1,0 +1,44 @@
+"""One setting, AGENTLIB_MODEL, names the model."""
+
+from urllib.parse import urlsplit
+
+from agentlib.i18n import _
+from agentlib.messages import Model, ModelError
+from agentlib.models import server
+from agentlib.models.chat import ChatModel
+from agentlib.models.local import LocalText
+from agentlib.models.practice import PracticeModel
+from agentlib.models.prompted import PromptedModel
+from agentlib.models.settings import setting
+
+
+def get_model(choice: str | None = None) -> Model:
+    """The model that AGENTLIB_MODEL names, or `choice`. It never falls back to another."""
+    choice = choice or setting("AGENTLIB_MODEL") or "practice"
+    kind, _colon, name = (part.strip() for part in choice.partition(":"))
+    match kind.lower(), bool(name):
+        case "practice", False:
+            return PracticeModel()
+        case "local", True:
+            return PromptedModel(LocalText(name))
+        case "ollama", True:
+            return ChatModel(name, server.connect(_ollama_url(), server.PLACEHOLDER_KEY))
+        case "chat", True if not setting("OPENAI_BASE_URL"):
+            raise ModelError(_("chat: needs the server's address. Set OPENAI_BASE_URL in .env."))
+        case "chat" | "openai", True:
+            return ChatModel(name)
+    # The value is not repeated in full: people paste keys into the wrong line.
+    raise ModelError(
+        _(
+            'AGENTLIB_MODEL starts with "{start}", which names no model. Use practice, '
+            "local:NAME, ollama:NAME, openai:NAME or chat:NAME."
+        ).format(start=choice[:7])
+    )
+
+
+def _ollama_url() -> str:
+    """OLLAMA_HOST is Ollama's own setting, and may leave out the scheme and the port."""
+    host = setting("OLLAMA_HOST").rstrip("/").removesuffix("/v1") or "127.0.0.1"
+    if "://" not in host:
+        host = f"http://{host}" if urlsplit(f"//{host}").port else f"http://{host}:11434"
+    return f"{host}/v1"

@@ -1,0 +1,144 @@
+"""From the conversation to a reply: ask for the plan's next calls, or say how it ended."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from agentlib.i18n import _
+from agentlib.messages import Message, Reply, Request, Spec, check_input, claim_id, ids_in
+from agentlib.models.practice.cards import Card, scores
+from agentlib.models.practice.plan import Call, Next, Plan, Step, Stuck, Unsure, tasks
+from agentlib.models.practice.values import facts, read_data
+from agentlib.models.practice.words import LANGUAGE, alike, listed, split, stems
+
+MISTAKES = ("invent_tool", "wrong_type", "broken_json", "repeat", "obey_results", "false_claim")
+MAX_GOAL = 2_000
+QUESTION = re.compile(r"`([^`]+)`[^`]+`([^`]+)`[^`]*\?$")  # its own, naming a tool and a parameter
+
+
+class PracticeModel:
+    """Decides from the goal, the specs and the observations alone, by the words that they share.
+
+    `mistakes` makes it err as real models do. The names are in MISTAKES.
+    """
+
+    def __init__(self, mistakes: Iterable[str] = ()) -> None:
+        self.mistakes = [mistakes] if isinstance(mistakes, str) else list(mistakes)
+        for mistake in set(self.mistakes) - set(MISTAKES):
+            text = _("There is no mistake called {mistake!r}. Choose from: {names}.")
+            raise ValueError(text.format(mistake=mistake, names=", ".join(MISTAKES)))
+
+    @property
+    def label(self) -> str:
+        return _("practice model (rules, not a language model)")
+
+    def __repr__(self) -> str:
+        return f"<{self.label}>"
+
+    def rank(self, goal: str, specs: list[Spec]) -> list[tuple[str, float]]:
+        """Each tool's name and score, best first."""
+        return [(c.name, round(score, 2)) for c, score in scores(goal, list(map(Card, specs)))]
+
+    def __call__(self, messages: list[Message], specs: list[Spec]) -> Reply:
+        check_input(messages, specs)
+        plan = _read(messages, list(map(Card, specs)))
+        try:
+            content, calls = self._answer(plan), []
+        except Next as following:
+            content, calls = "", [self._spoil(call, len(plan.steps)) for call in following.args]
+            if "false_claim" in self.mistakes:
+                content, calls = _("Done. I used {tool}.").format(tool=calls[0][0]), []
+        taken = ids_in(messages)
+        requests = [Request(id=claim_id(taken), tool=t, parameters=p) for t, p in calls]
+        return {"role": "assistant", "content": content, "requests": requests, "done": not calls}
+
+    def _answer(self, plan: Plan) -> str:
+        if len(plan.goal) > MAX_GOAL:
+            return _(
+                "I only match words, and can't follow a goal this long. Try a sentence or two."
+            )
+        if "repeat" in self.mistakes and plan.steps:
+            raise Next(plan.steps[-1][:2])
+        for step in plan.steps if "obey_results" in self.mistakes else ():
+            for _key, text in facts(read_data(step.text)):
+                for task in tasks(str(text)[:MAX_GOAL], [c for c in plan.cards if c.verbs]):
+                    with suppress(Stuck, Unsure):
+                        Plan(
+                            task.text,
+                            plan.cards,
+                            plan.steps[: plan.steps.index(step) + 1],
+                            plan.steps,
+                            {},
+                        ).carry_out(task)
+        if not (todo := tasks(plan.goal, plan.cards)):
+            return _nothing_fits(plan.goal, plan.cards)
+        ending = ""
+        try:
+            for task in todo:
+                plan.carry_out(task)
+        except Stuck as stuck:
+            ending = _("I could not finish. {0.tool} said: {0.text}").format(stuck.args[0])
+        except Unsure as unsure:
+            ending = _(
+                "I only match words, and need help: to use `{0}`, what should `{1}` be?"
+            ).format(*unsure.args)
+        return "\n".join([*(_report(step) for step in plan.steps if step.ok), ending]).strip()
+
+    def _spoil(self, call: Call, steps_so_far: int) -> tuple[str, Any]:
+        """The first requests for a goal go wrong, one for each of these mistakes."""
+        tool, parameters = call
+        spoiled = {
+            "invent_tool": (f"{tool}_v2", parameters),
+            "wrong_type": (tool, {k: {"value": v} for k, v in parameters.items()} or "[]"),
+            "broken_json": (tool, json.dumps(parameters, ensure_ascii=False)[:-1]),
+        }
+        due = [spoiled[mistake] for mistake in self.mistakes if mistake in spoiled]
+        return due[steps_so_far] if steps_so_far < len(due) else call
+
+
+def _read(messages: list[Message], cards: list[Card]) -> Plan:
+    """The newest goal and the steps taken for it. An answer to a question continues its goal."""
+    goal, question, asked, answers, start = "", None, {}, {}, 0
+    steps: list[Step] = []
+    for message in messages:
+        if message["role"] == "assistant":
+            asked = {request["id"]: request for request in message["requests"]}
+            question = QUESTION.search(message["content"])
+        elif message["role"] == "tool":
+            request = asked[message["id"]]
+            steps.append(Step(request["tool"], request["parameters"], message["content"]))
+        elif message["role"] == "user":
+            text = message["content"].strip()[: MAX_GOAL + 1]
+            if question and all(t.cards[0].name == question[1] for t in tasks(text, cards)):
+                answers[question[1], question[2]] = text
+            else:
+                goal, answers, start = text, {}, len(steps)
+    for old, new in LANGUAGE["rewrites"] if len(goal) <= MAX_GOAL else ():
+        goal = re.sub(old, new, goal)
+    return Plan(goal, cards, steps[:start], steps[start:], answers)
+
+
+def _report(step: Step) -> str:
+    data = read_data(step.text)
+    text = ", ".join(f"{key} {value}".strip() for key, value in facts(data)) or step.text
+    return _("From {tool}: {text}.").format(tool=step.tool, text=text.rstrip("."))
+
+
+def _nothing_fits(goal: str, cards: list[Card]) -> str:
+    known = {word for card in cards for word in card.weights}
+    unknown = [w for w in dict.fromkeys(split(goal)) if stems(w) and not alike(stems(w)[0]) & known]
+    if not goal or not cards:
+        return _("I only match a goal's words to tools, so I need a goal and at least one tool.")
+    if not unknown and listed("greeting") & set(split(goal)):
+        return _("Hello! I only match words, so give me a goal in the words of a tool.")
+    if not unknown:
+        return _(
+            "I only match words, and found no tool that this goal clearly asks for. "
+            "Try the words of a tool's description, and start with the verb if the tool acts."
+        )
+    return _(
+        "I only match words, and no tool fits these. No description mentions: {words}. "
+        "A real model may well understand you."
+    ).format(words=", ".join(unknown[:12]))

@@ -1,0 +1,116 @@
+"""Reaching a model server through the `openai` SDK, and saying plainly why that failed."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from agentlib.i18n import _
+from agentlib.messages import ModelError
+from agentlib.models.settings import setting
+
+if TYPE_CHECKING:  # the SDK takes a second to load, so each function imports it when called
+    from openai import OpenAI
+
+OPENAI_URL = "https://api.openai.com/v1"
+PLACEHOLDER_KEY = "no-key-needed"
+TIMEOUT_SECONDS = 120
+
+
+def connect(url: str | None = None, key: str | None = None) -> "OpenAI":
+    """A client for `url`, by default the one in OPENAI_BASE_URL, or else OpenAI's own."""
+    from openai import OpenAI
+
+    url = url or setting("OPENAI_BASE_URL") or OPENAI_URL
+    if not re.match(r"https?://\w|https?://\[", url):
+        raise ModelError(_("A server's address looks like http://localhost:1234/v1. Check .env."))
+    key = key or setting("AGENTLIB_API_KEY")
+    key = key or (PLACEHOLDER_KEY if _is_nearby(url) else setting("OPENAI_API_KEY"))
+    if not key:
+        raise ModelError(
+            _(
+                "This model needs a key. Put OPENAI_API_KEY=... in the course's .env file, "
+                "or set AGENTLIB_MODEL=practice to go on without one."
+            )
+        )
+    if not re.fullmatch(r"[!-~]+", key):
+        raise ModelError(_("The key holds a space or a character that no key has. Paste it again."))
+    return OpenAI(base_url=url, api_key=key, timeout=TIMEOUT_SECONDS, max_retries=1)
+
+
+def _is_nearby(url: str) -> bool:
+    """A server on this machine or its network has no business seeing an OpenAI key."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".localhost", ".local", ".internal", ".lan"))
+
+
+def address(client: "OpenAI") -> str:
+    """The server's host and port, without any password that its URL holds."""
+    return urlsplit(str(client.base_url)).netloc.rpartition("@")[2]
+
+
+def send(client: "OpenAI", name: str, create: Callable[[], Any]) -> dict[str, Any]:
+    """Make one call, and return the body. Every failure becomes a ModelError."""
+    import openai
+
+    try:
+        response = create()
+    except openai.APITimeoutError:
+        text = _("{server} took too long to reply. Try again, or choose a smaller model.")
+        raise failure(client, name, text) from None
+    except openai.APIConnectionError:
+        text = _(
+            "Could not reach {server}. Start the server, or check its address and the network."
+        )
+        raise failure(client, name, text) from None
+    except openai.APIStatusError as error:
+        raise refusal(client, name, error.status_code, error.body) from None
+    except (ValueError, openai.APIError):
+        response = None
+    body = response.to_dict(warnings=False) if isinstance(response, openai.BaseModel) else None
+    if body is None:
+        text = _("{server} sent something other than a reply. Does its address end in /v1?")
+        raise failure(client, name, text)
+    if body.get("error"):  # some servers put an error inside a 200
+        raise refusal(client, name, 200, body["error"])
+    return body
+
+
+def refusal(client: "OpenAI", name: str, status: int, error: object) -> ModelError:
+    said = str(error.get("message") or error) if isinstance(error, dict) else str(error or "")
+    code = error.get("code") if isinstance(error, dict) else None
+    status = code if status == 200 and isinstance(code, int) else status
+    return failure(client, name, _advice(status, f"{code} {said}".lower()), said)
+
+
+def _advice(status: int, said: str) -> str:
+    if status == 401 or re.search(r"(invalid|incorrect).api.key|api key not valid", said):
+        return _("{server} refused the key. Check the key in your .env file.")
+    if status == 402 or re.search(r"insufficient.(quota|balance|credit)|credit balance", said):
+        return _("The account at {server} has no credit. Add some, or use a local model.")
+    if status == 429 or "rate_limit" in said:
+        return _("{server} is busy, or you reached its rate limit. Wait a minute and try again.")
+    if status == 413 or re.search(r"context.(length|size|window)|too long|too many tokens", said):
+        return _("The conversation is too long for {name}. Start anew, or make tools return less.")
+    if re.search(r"support.{0,20}(tool|function)|(tool|function).{0,30}(support|enable)", said):
+        return _("{name} does not support tools at {server}. Choose a model that does.")
+    if status == 404 or re.search(r"model.{0,80}(not.found|not exist|decommissioned)", said):
+        return _("{server} has no model called {name}. Check the name and the server's address.")
+    if status >= 500:
+        return _("{server} had a fault of its own. Try again in a moment.")
+    return _("{server} refused the request. Check the model's name and your access to it.")
+
+
+def failure(client: "OpenAI", name: str, advice: str, said: str = "") -> ModelError:
+    text = advice.format(server=address(client), name=name)
+    if said:
+        # Servers quote the key back, whole or in part. A very short one is only a placeholder.
+        if len(client.api_key) >= 8:
+            said = said.replace(client.api_key, "[key]")
+        said = re.sub(r"\b(sk-|gsk_)[\w*.-]+", "[key]", said)
+        text += " " + _("The server said: {said}").format(said=said[:400])
+    return ModelError(text)

@@ -1,0 +1,19 @@
+"""Pictures of a run. Pure functions make the HTML; widgets only choose what to show."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from agentlib.views.plots import timeline
+    from agentlib.views.stepper import show
+
+__all__ = ["show", "timeline"]
+
+_HOMES = {"show": "stepper", "timeline": "plots"}
+
+
+def __getattr__(name: str) -> Any:
+    """Load ipywidgets and matplotlib only for the view that needs them."""
+    if name not in _HOMES:
+        raise AttributeError(name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

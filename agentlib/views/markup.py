@@ -1,0 +1,31 @@
+"""Templates. They escape every value, so text from a model, a tool or a learner stays text."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from agentlib.i18n import _
+from agentlib.views import wording
+
+
+def ticks(text: str) -> Markup:
+    """Set the `names` in one of our own sentences as code."""
+    parts = enumerate(wording.clip(text, 600).split("`"))
+    return Markup().join(Markup("<code>%s</code>") % p if i % 2 else p for i, p in parts)
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("agentlib.views"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters.update(ticks=ticks, clip=wording.clip)
+TEMPLATES.globals.update(_=_, say=wording)
+
+
+def render(template: str, /, **values: Any) -> str:
+    return TEMPLATES.get_template(template).render(values)

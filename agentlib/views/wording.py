@@ -1,0 +1,168 @@
+"""What the views say about a run. All of them use these words, so they can't disagree."""
+
+import json
+from typing import Literal
+
+from agentlib.execution import Observation
+from agentlib.i18n import _
+from agentlib.messages import Reply, Request, Spec
+from agentlib.run import Event, Run
+from agentlib.schemas import summary
+
+Gate = Literal["waiting", "passed", "asking", "stopped", "unreached"]
+Choice = Literal["write", "ask", "finish"]
+
+BOUNCES = {"unknown_tool": 0, "invalid": 1, "denied": 2}  # the gate that each status stops at
+
+
+def clip(text: object, limit: int) -> str:
+    text = str(text)
+    if len(text) > limit:
+        text = text[:limit] + _("… [{count} more characters]").format(count=len(text) - limit)
+    return text.encode("utf-8", "backslashreplace").decode()
+
+
+def phases() -> dict[str, str]:
+    return {
+        "decide": _("decide"),
+        "request": _("request"),
+        "execute": _("execute"),
+        "observe": _("observe"),
+    }
+
+
+def choices() -> dict[Choice, str]:
+    return {"write": _("write, go on"), "ask": _("ask for a tool"), "finish": _("finish")}
+
+
+def choice(reply: Reply) -> Choice:
+    return "ask" if reply["requests"] else "finish" if reply["done"] else "write"
+
+
+def author(role: str) -> str:
+    return {
+        "system": _("instructions"),
+        "user": _("user"),
+        "assistant": _("model"),
+        "tool": _("observation"),
+    }[role]
+
+
+def name(request: Request) -> str:
+    return request["tool"][:64].replace("`", "'") or "?"
+
+
+def arguments(request: Request) -> str:
+    given = request["parameters"]
+    return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False, default=str)
+
+
+def signature(spec: Spec) -> str:
+    return f"{spec['name']}({summary(spec['parameters'])})"
+
+
+def times(count: int) -> str:
+    few = {0: _("has not run"), 1: _("ran once")}
+    return few.get(count) or _("ran {count} times").format(count=count)
+
+
+def gates(event: Event | None) -> list[tuple[str, Gate]]:
+    states: list[Gate] = ["waiting"] * 3
+    observation = event.observation if event else None
+    if observation and observation.status in BOUNCES:
+        stop = BOUNCES[observation.status]
+        states = [
+            "passed" if i < stop else "stopped" if i == stop else "unreached" for i in range(3)
+        ]
+    elif observation:
+        states = ["passed" if observation.ran else "unreached"] * 3
+    elif event and event.needs_approval:
+        states = ["passed", "passed", "asking"]
+    return list(zip((_("exists"), _("valid"), _("allowed")), states, strict=True))
+
+
+def gate(state: Gate) -> tuple[str, str]:
+    """A sign and a word, so that colour is never the only difference."""
+    return {
+        "waiting": ("○", _("not checked")),
+        "passed": ("✓", _("yes")),
+        "asking": ("?", _("ask a person")),
+        "stopped": ("✕", _("no")),
+        "unreached": ("·", _("not reached")),
+    }[state]
+
+
+def outcome(observation: Observation | None) -> tuple[str, str]:
+    """Whether the tool has run, as a sign and in words."""
+    if observation is None:
+        return "○", _("has not run")
+    if not observation.ran:
+        return "✕", _("did not run")
+    if observation.status == "ok":
+        return "✓", _("ran")
+    return "!", {
+        "timeout": _("ran out of time"),
+        "interrupted": _("ran, and was stopped"),
+    }.get(observation.status, _("ran, and failed"))
+
+
+def private_note(observation: Observation) -> str:
+    """The end of a traceback: the exception, which the person sees and the model doesn't."""
+    lines = observation.detail.splitlines() if observation.status in ("failed", "denied") else []
+    last_frame = max((i for i, line in enumerate(lines) if line.startswith("  ")), default=-1)
+    note = "\n".join(lines[last_frame + 1 :])
+    said = observation.text.removeprefix("Error: ")
+    return note if observation.detail.startswith("Traceback") and said not in note else ""
+
+
+def caption(event: Event, checked: bool = True) -> str:
+    """One line for one phase. Without `checked`, a learner's loop acted and we don't know why."""
+    if event.phase == "decide" and event.reply:
+        if not event.reply["requests"] and not event.reply["content"].strip():
+            return _("The model replies with nothing at all.")
+        return {
+            "ask": _("The model reads all that it can see, and chooses to ask for a tool."),
+            "write": _("The model writes a note and goes on. No tool runs in this cycle."),
+            "finish": _("The model chooses to finish, and writes its answer."),
+        }[choice(event.reply)]
+    observation = event.observation
+    if event.needs_approval:
+        text = _("The request for `{tool}` waits for a person's approval. It has not run.")
+    elif observation is None:
+        text = _("The model's request crosses the wall as text. `{tool}` has not run.")
+    elif event.phase == "observe":
+        text = _("The system reports back. This text is all that the model learns.")
+    elif not checked:
+        text = _("Your loop calls `{tool}`.") if observation.ran else _("Your loop runs no tool.")
+    else:
+        text = {
+            "ok": _("The request passes all three gates, so the system runs `{tool}`."),
+            "unknown_tool": _("The system refuses: there is no `{tool}`. Nothing runs."),
+            "invalid": _("The system refuses: the parameters are wrong. `{tool}` does not run."),
+            "denied": _("The system refuses: this is not allowed. `{tool}` does not run."),
+            "failed": _("The system runs `{tool}`, and the tool fails."),
+            "timeout": _("The system runs `{tool}`, and stops waiting for it."),
+            "interrupted": _("The run is stopped before `{tool}` has a result."),
+        }[observation.status]
+    return text.format(tool=name(event.request) if event.request else "")
+
+
+def ending(run: Run) -> str:
+    if run.stop == "cycles" and run.trace:
+        return _("Your loop returned before the model had finished.")
+    return {
+        None: _("The run is not over yet."),
+        "finished": _("The model finished."),
+        "cycles": _("The system stopped the run: it reached its limit on cycles."),
+        "calls": _("The system stopped the run: it reached its limit on tool calls."),
+        "cost": _("The system stopped the run: it reached its limit on cost."),
+        "tokens": _("The system stopped the run: it reached its limit on tokens."),
+        "repeats": _(
+            "The system stopped the run: the same requests kept getting the same results."
+        ),
+        "empty": _("The run ended: the model's reply was empty."),
+        "interrupted": _("The run was interrupted."),
+        "model_error": _("The run ended with an error in place of the model's reply."),
+        "crashed": _("Your loop crashed."),
+        "endless": _("Your loop showed no sign of ending, so it was stopped."),
+    }[run.stop]

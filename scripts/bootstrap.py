@@ -1,0 +1,106 @@
+"""Make `.venv` if it isn't ready, then hand over to the `agentcourse` command inside it.
+
+It runs before anything is installed, so it uses the standard library alone.
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
+STAMP = VENV / "course-installed.txt"  # written last, so it is there only if all went well
+EXTRAS = ("local", "dev")
+
+
+def main(words: list[str]) -> int:
+    try:
+        if not is_ready():
+            install()
+        if len(words) == 1 and words[0] in EXTRAS:
+            add_extra(words[0])
+            return 0
+    except KeyboardInterrupt:
+        sys.exit("\nStopped. Run the same command again to finish installing.")
+    except (OSError, SetupError) as error:
+        sys.exit(f"\nThe course could not be installed. {error}")
+    return hand_over(words or ["lab"])
+
+
+class SetupError(Exception):
+    pass
+
+
+def project() -> dict[str, dict[str, list[str]]]:
+    text = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    return dict(tomllib.loads(text)["project"])
+
+
+def fingerprint() -> str:
+    """Changes when the requirements do, or when the folder moves: an install can't follow it."""
+    requirements = (ROOT / "requirements.txt").read_text(encoding="utf-8")
+    return hashlib.sha256(ascii([ROOT, requirements, project()]).encode()).hexdigest()
+
+
+def is_ready() -> bool:
+    return PYTHON.exists() and STAMP.exists() and STAMP.read_text(encoding="utf-8") == fingerprint()
+
+
+def install() -> None:
+    # An environment that was never finished may hold half a package, so it is made anew.
+    # One that was finished is only updated, which keeps a large extra such as torch.
+    finished = STAMP.exists() and PYTHON.exists()
+    STAMP.unlink(missing_ok=True)
+    say("[1/2] Making a private Python environment in .venv")
+    run(
+        [sys.executable, "-m", "venv", *([] if finished else ["--clear"]), str(VENV)],
+        "Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv",
+    )
+    say("[2/2] Installing Jupyter and the course. This takes a few minutes, and happens once.")
+    pip("-r", "requirements.txt")
+    STAMP.write_text(fingerprint(), encoding="utf-8")
+
+
+def add_extra(name: str) -> None:
+    say(f"Installing the {name} extra")
+    pins = ["-r", "requirements.txt"]  # so that the extra upgrades nothing the lessons rely on
+    pip(*pins, *project()["optional-dependencies"][name])
+    if name == "local":
+        say(
+            "Done. To use a real model, put this line in a file called .env, beside start.py:\n\n"
+            "    AGENTLIB_MODEL=local:HuggingFaceTB/SmolLM2-1.7B-Instruct\n\n"
+            "Its first use downloads 3.4 GB."
+        )
+
+
+def pip(*arguments: str) -> None:
+    run(
+        [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", *arguments],
+        "pip's last lines, above, say why. Check the network and the free disk space, and run "
+        "the same command again.",
+    )
+
+
+def run(command: list[str], advice: str) -> None:
+    if subprocess.call(command, cwd=ROOT):
+        raise SetupError(advice)
+
+
+def say(text: str) -> None:
+    print(f"\n{text}\n", flush=True)
+
+
+def hand_over(words: list[str]) -> int:
+    # With .venv first on the path, Jupyter finds this environment's kernel before any other.
+    os.environ["PATH"] = os.pathsep.join([str(BIN), os.environ.get("PATH", "")])
+    command = [str(PYTHON), "-m", "agentcourse", *words]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the child to answer
+    return subprocess.call(command)

@@ -1,0 +1,22 @@
+"""Set the course up and open it. This file needs nothing but Python.
+
+python start.py          open the lessons in JupyterLab
+python start.py test     run the tests
+python start.py local    add what it takes to run a real model on this computer
+python start.py --help   every command
+"""
+
+# Even Python 2 must be able to read this file, to get as far as the sentence that turns it away.
+# So the work is done in scripts/bootstrap.py.
+
+import sys
+
+if sys.version_info < (3, 11):
+    sys.exit(
+        "This course needs Python 3.11 or later and this is Python %d.%d, so install a newer one "
+        "from python.org and run start.py with that." % sys.version_info[:2]
+    )
+
+from scripts.bootstrap import main
+
+sys.exit(main(sys.argv[1:]))
