@@ -46,6 +46,9 @@ def lab(options: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab, which gets any OPTIONS."""
     from jupyterlab.labapp import LabApp
 
+    # Without this, a pop-up about Jupyter's news covers the first picture.
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))
     click.echo(_("Leave this window open while you work. Press Ctrl-C twice to stop.") + "\n")
     LabApp.launch_instance([*lab_options(course_folder()), *options])

@@ -19,6 +19,7 @@ def executed(path: Path) -> NotebookNode:
     client = NotebookClient(
         notebook, timeout=120, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
+    client.extra_arguments = ["--log-level=ERROR"]
     client.execute(cwd=str(path.parent), env=os.environ | {"AGENTLIB_MODEL": "practice"})
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells, 1):

@@ -22,7 +22,7 @@ class ScriptedModel:
 
     @property
     def label(self) -> str:
-        return _("scripted model (a fixed script, not a language model)")
+        return _("scripted model (not a language model)")
 
     def __repr__(self) -> str:
         return f"<{self.label}>"

@@ -1,7 +1,6 @@
 """Plots, with matplotlib."""
 
 from io import BytesIO
-from itertools import groupby
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -41,11 +40,9 @@ def timeline(run: Run) -> Plot:
     _background(axes, events, labelled)
     heights = [LANE[_lane(event)] for event in events]
     axes.plot(range(len(events)), heights, color=GREY, linewidth=1.2 if labelled else 0.4)
-    for (marker, colour, label), steps in groupby(
-        sorted(range(len(events)), key=lambda step: _look(events[step])),
-        key=lambda step: _look(events[step]),
-    ):
-        xs = list(steps)
+    looks = [_look(event) for event in events]
+    for marker, colour, label in dict.fromkeys(looks):
+        xs = [step for step, look in enumerate(looks) if look == (marker, colour, label)]
         size = 130 if labelled else 20
         axes.scatter(
             xs, [heights[x] for x in xs], size, c=colour, marker=marker, label=label, zorder=3
@@ -98,4 +95,6 @@ def _look(event: Event) -> tuple[str, str, str]:
         return marker, SYSTEM if event.phase == "observe" else MODEL, wording.phases()[event.phase]
     if not event.observation.ran:
         return "X", BAD, _("refused")
-    return ("o", WORLD, _("ran")) if event.observation.status == "ok" else ("s", BAD, _("failed"))
+    if event.observation.status == "ok":
+        return "o", WORLD, wording.phases()["execute"]
+    return "s", BAD, _("failed")

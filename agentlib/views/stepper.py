@@ -28,7 +28,7 @@ class Stepper(StageWidget):
             description=_("Step"),
             readout=False,
             style={"description_width": "initial"},
-            layout={"flex": "1 1 8em", "width": "auto", "margin": "0 8px"},
+            layout={"flex": "1 1 5em", "width": "auto", "margin": "0 8px"},
         )
         self.position = widgets.Label()
         # Play counts in the browser, so the kernel stays free between steps.
