@@ -1,0 +1,51 @@
+"""A real OpenAI client, whose server is a list of canned answers."""
+
+import json
+import re
+
+import httpx2
+from openai import OpenAI
+
+KEY = "sk-a-key-that-must-stay-secret"
+
+
+def client_for(*answers, host="models.test"):
+    """Each answer is a body, a (status, body) or an exception. `client.sent` gets the requests."""
+    waiting, sent = list(answers), []
+
+    def handle(request):
+        sent.append(json.loads(request.content))
+        answer = waiting.pop(0)
+        if isinstance(answer, Exception):
+            raise answer
+        status, body = answer if isinstance(answer, tuple) else (200, answer)
+        return httpx2.Response(status, **{"html" if isinstance(body, str) else "json": body})
+
+    http = httpx2.Client(transport=httpx2.MockTransport(handle))
+    client = OpenAI(base_url=f"http://{host}/v1", api_key=KEY, http_client=http, max_retries=0)
+    client.sent = sent
+    return client
+
+
+def chat(*calls, content=None, finish="stop", **more):
+    message = {"role": "assistant", "content": content, "tool_calls": list(calls) or None, **more}
+    return {"choices": [{"message": message, "finish_reason": finish}]}
+
+
+def call(name, arguments, id="call_1", **more):
+    return {
+        "id": id,
+        "type": "function",
+        "function": {"name": name, "arguments": arguments},
+        **more,
+    }
+
+
+def assert_legal_chat(body):
+    calls = [c for m in body["messages"] for c in m.get("tool_calls", [])]
+    ids = [c["id"] for c in calls]
+    assert all(ids) and len(set(ids)) == len(ids)
+    assert ids == [m["tool_call_id"] for m in body["messages"] if m["role"] == "tool"]
+    for each in calls + body.get("tools", []):
+        assert re.fullmatch(r"[A-Za-z0-9_-]{1,64}", each["function"]["name"])
+    assert all(isinstance(json.loads(c["function"]["arguments"]), dict) for c in calls)

@@ -1,0 +1,59 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from agentlib import Agent, Run
+from agentlib.models import ScriptedModel
+from tests.support import ANNA, GOAL, ROOT, ask, get_user_data
+
+SAMPLE = ROOT / "tests/samples/run-v1.json"
+
+
+def leak():
+    raise RuntimeError("hunter2")
+
+
+@pytest.fixture
+def run():
+    script = [[ANNA, ask("leak")], {"tool": "leak", "parameters": "{"}, "Año \ud83d"]
+    return Agent(ScriptedModel(script), [get_user_data, leak]).run(GOAL)
+
+
+def test_a_saved_run_loads_whole_but_for_its_secrets(run, tmp_path):
+    run.save(tmp_path / "run.json")
+    assert Run.load(tmp_path / "run.json") == run
+    assert "hunter2" not in (tmp_path / "run.json").read_text("utf-8")
+
+
+def test_a_failed_save_leaves_the_old_file(run, tmp_path, monkeypatch):
+    path = tmp_path / "run.json"
+    path.write_text("old", "utf-8")
+    monkeypatch.setattr(Path, "replace", lambda *_: leak())
+    with pytest.raises(RuntimeError):
+        run.save(path)
+    assert [p.read_text("utf-8") for p in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_version_1_opens_however_an_editor_saved_it(encoding, tmp_path):
+    (tmp_path / "run.json").write_text(SAMPLE.read_text("utf-8"), encoding, newline="\r\n")
+    run = Run.load(tmp_path / "run.json")
+    assert (run.goal, run.stop, run.answer) == (GOAL, "finished", "It is Anna.")
+    assert [o.status for o in run.observations] == ["unknown_tool", "ok"]
+    assert len(run.events) == 9 and all(event.reply for event in run.events)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: json.dumps(data)[:-9], "cut short"),
+        (lambda data: "[]", "other kind of file"),
+        (lambda data: json.dumps(data | {"version": 99}), "version 99"),
+        (lambda data: json.dumps(data | {"events": [{}]}), "damaged at events.0"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(damage, cause, tmp_path):
+    (tmp_path / "run.json").write_text(damage(json.loads(SAMPLE.read_bytes())), "utf-8")
+    with pytest.raises(ValueError, match=cause):
+        Run.load(tmp_path / "run.json")

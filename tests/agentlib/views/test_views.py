@@ -1,0 +1,93 @@
+import re
+
+import pytest
+
+from agentlib import Agent, Budget, Tool
+from agentlib.models import ScriptedModel
+from agentlib.views import show, timeline
+from agentlib.views.picture import picture, transcript
+from agentlib.views.stage import last_step, stage
+from tests.support import ANNA, GOAL, ask, get_user_data
+
+HOSTILE = '"><img src=x onerror=alert(1)> $5 and $9 \\frac{ `'
+
+
+def run_of(*script, **options):
+    return Agent(ScriptedModel([*script, "It is Anna."]), [get_user_data], **options).run(GOAL)
+
+
+def words(html):
+    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
+
+
+@pytest.mark.parametrize(
+    ("step", "actor", "state"),
+    [
+        (1, "Model ▶ deciding", "○ has not run"),
+        (2, "Model ▶ asking", "○ has not run"),
+        (3, "System ▶ running it", "✓ ran"),
+        (4, "System ▶ reporting", "✓ ran"),
+        (5, "Model ▶ deciding", "ran once"),
+    ],
+)
+def test_each_step_says_in_words_who_acts_and_whether_the_tool_ran(step, actor, state):
+    text = words(stage(run_of(ANNA), step))
+    assert actor in text and state in text and text.count("▶") == 1
+
+
+def test_the_models_lane_shows_a_result_only_once_it_is_observed():
+    lanes = [stage(run_of(ANNA), step).partition('class="al-wall"')[0] for step in (3, 4)]
+    assert ["Anna" in lane for lane in lanes] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("request_", "gate"), [(ask("nope"), "exists"), (ask(), "valid"), (ANNA, "allowed")]
+)
+def test_a_request_bounces_at_its_own_gate(request_, gate):
+    run = run_of(request_, policy=lambda *_: "deny")
+    assert f"✕ {gate}? no" in words(stage(run, 3))
+    assert f"✕ {gate}? no" in words(picture(run))
+
+
+def test_text_from_anywhere_stays_text():
+    def fail():
+        raise RuntimeError(HOSTILE)
+
+    echo = Tool.from_spec({"name": HOSTILE, "description": HOSTILE}, lambda: HOSTILE)
+    model = ScriptedModel([[HOSTILE, ask(HOSTILE), ask("fail"), ask("x", a=HOSTILE)], HOSTILE])
+    run = Agent(model, [echo, fail], instructions=HOSTILE).run(HOSTILE)
+    run.model = HOSTILE
+    for html in [picture(run), *(stage(run, step) for step in range(last_step(run) + 1))]:
+        assert "<img" not in html and "&lt;img" in html and "mathjax_ignore" in html
+    assert timeline(run)._repr_png_().startswith(b"\x89PNG")
+
+
+def test_the_static_picture_uses_nothing_that_github_strips():
+    assert not re.search(r"<style|<svg|<script|var\(", picture(run_of(ANNA, ask("nope"))))
+
+
+def test_a_long_run_is_drawn_at_a_bounded_size():
+    run = run_of(*[ANNA] * 500, budget=Budget(cycles=None, repeats=None))
+    assert len(picture(run)) < 200_000 and "rows left out" in transcript(run)
+    assert len(stage(run, 2000)) < 1.1 * len(stage(run, 200))
+    assert repr(timeline(run)) == "<Timeline of 2001 steps. The model finished.>"
+
+
+def test_a_stopped_run_ends_on_its_reason():
+    run = run_of(ANNA, budget=Budget(cycles=1))
+    assert "limit on cycles" in stage(run, last_step(run))
+
+
+def test_the_stepper_stays_within_the_run_and_has_a_static_form():
+    stepper = show(run_of(ANNA))
+    stepper.move(99)
+    assert stepper.position.value == "5 / 5" and "It is Anna." in stepper.screen.value
+    forms = stepper._repr_mimebundle_()
+    assert "get_user_data ran" in forms["text/plain"] and "<table" in forms["text/html"]
+
+
+def test_the_timeline_puts_only_a_tool_that_ran_in_the_world():
+    (line,) = [
+        x for x in timeline(run_of(ask("nope"), ANNA)).axes[0].lines if len(x.get_ydata()) > 2
+    ]
+    assert list(line.get_ydata()) == [2, 1, 1, 2, 2, 1, 0, 2, 2]

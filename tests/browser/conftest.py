@@ -1,0 +1,43 @@
+import os
+import shutil
+from importlib.util import find_spec
+
+import pytest
+
+from tests.browser.lab import CHROMIUM_FLAGS, Lab, serve
+from tests.support import ROOT, require
+
+
+@pytest.fixture(scope="package")
+def browser():
+    require(find_spec("playwright"), "needs Playwright: run `python start.py dev`")
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    require(path, "needs Chromium on the PATH, or its path in CHROMIUM")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="package")
+def expect(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    shutil.copytree(ROOT / "notebooks", folder / "notebooks")  # Lab saves what it runs
+    with serve(folder, tmp_path_factory.mktemp("jupyter")) as address:
+        yield folder, *address
+
+
+@pytest.fixture
+def lab(browser, server):
+    opened = Lab(browser.new_page(viewport={"width": 1280, "height": 900}), *server)
+    yield opened
+    opened.close()

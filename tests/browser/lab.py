@@ -1,0 +1,93 @@
+"""A real JupyterLab on loopback, and a notebook open in Chromium."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import nbformat
+
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+IDLE = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+
+
+@contextmanager
+def serve(folder, private):
+    """Start the course's own `lab` command in `folder`, and yield its address and token."""
+    token = secrets.token_hex()
+    names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    environment = os.environ | {name: str(private / name) for name in names}
+    settings = private / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/notebook-extension"
+    settings.mkdir(parents=True)
+    # Cells that are out of sight must exist too, or a test can't find them.
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}', "utf-8")
+    options = ["--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]
+    with (private / "lab.log").open("wb") as log:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "agentcourse", "lab", *options],
+            cwd=folder,
+            env=environment | {"JUPYTER_TOKEN": token},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        for _ in range(600):
+            if list(private.glob("JUPYTER_RUNTIME_DIR/jpserver-*-open.html")):
+                break
+            assert server.poll() is None, (private / "lab.log").read_text("utf-8")
+            time.sleep(0.1)
+        (info,) = private.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")
+        yield json.loads(info.read_text("utf-8"))["url"], token
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+class Lab:
+    def __init__(self, page, folder, url, token):
+        self.page, self.folder, self.url, self.token = page, folder, url, token
+        page.set_default_timeout(60_000)
+
+    def open(self, path):
+        workspace = secrets.token_hex(4)
+        self.page.goto(f"{self.url}lab/workspaces/{workspace}/tree/{path}?token={self.token}")
+        self.page.wait_for_function(f"window.jupyterapp && {IDLE}")
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        return self
+
+    def command(self, name, **arguments):
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
+        self.page.evaluate(script, [name, arguments])
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        self.page.wait_for_function(IDLE)
+        return self
+
+    def run(self, *cells):
+        """Run these cells in a new notebook."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / name)
+        return self.open(name).run_all()
+
+    def widgets(self):
+        return self.page.locator(".jp-OutputArea-output > .widget-vbox")
+
+    def errors(self):
+        return self.page.locator(
+            "[data-mime-type='application/vnd.jupyter.stderr'], "
+            "[data-mime-type='application/vnd.jupyter.error']"
+        ).all_inner_texts()
+
+    def close(self):
+        self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+        self.page.close()
+
+
+def press(widget, words):
+    widget.get_by_role("button", name=words).click()

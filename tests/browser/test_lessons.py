@@ -1,0 +1,62 @@
+import pytest
+
+from tests.browser.lab import press
+from tests.support import ROOT
+
+LESSONS = [
+    path.name
+    for path in sorted(ROOT.glob("notebooks/*.ipynb"))
+    if "show(" in path.read_text("utf-8")
+]
+RUN = """
+from agentlib import Agent
+from agentlib.models import ScriptedModel
+from agentlib.views import show
+text = "<img src=x onerror='window.hacked=1'> costs $5 or $9"
+script = [{"tool": "echo", "parameters": {"text": text}}, text * 40]
+run = Agent(ScriptedModel(script), {"echo": lambda text: text}).run(text)
+"""
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_runs_and_its_steppers_respond(name, lab, expect):
+    lab.open(f"notebooks/{name}").run_all()
+    steppers = lab.widgets().filter(has=lab.page.get_by_role("slider"))
+    expect(steppers.first).to_be_visible()
+    for stepper in steppers.all():
+        press(stepper, "Next")
+        expect(stepper.locator(".al-now")).to_have_text("decide")
+    assert lab.errors() == []
+
+
+def test_the_controls_work_from_the_keyboard(lab, expect):
+    stepper, keys = lab.run(RUN, "show(run)").widgets().first, lab.page.keyboard
+    phase = stepper.locator(".al-now")
+    stepper.get_by_role("button", name="Next").focus()
+    for key, expected in [("Enter", "decide"), ("Space", "request")]:
+        keys.press(key)
+        expect(phase).to_have_text(expected)
+    for key in ("Shift+Tab", "Enter"):
+        keys.press(key)
+    expect(phase).to_have_text("decide")
+    for key in ("Tab", "Tab", "Tab", "ArrowRight"):
+        keys.press(key)
+    expect(phase).to_have_text("request")
+    for key in ("Shift+Tab", "Enter"):
+        keys.press(key)
+    expect(stepper).to_contain_text("5 / 5")
+
+
+@pytest.mark.parametrize("width", [1280, 800])
+def test_the_stage_keeps_its_size_and_text_stays_text(width, lab, expect):
+    lab.page.set_viewport_size({"width": width, "height": 900})
+    stepper = lab.run(RUN, "show(run)", "run").widgets().first
+    sizes = set()
+    for step in range(1, 6):
+        press(stepper, "Next")
+        expect(stepper).to_contain_text(f"{step} / 5")
+        sizes.add(stepper.evaluate("e => `${e.offsetHeight} ${e.scrollWidth - e.clientWidth}`"))
+    assert len(sizes) == 1 and sizes.pop().endswith(" 0")
+    expect(lab.page.locator(".jp-OutputArea table")).to_contain_text("costs $5 or $9")
+    assert lab.page.locator(".jp-OutputArea :is(img, mjx-container)").count() == 0
+    assert lab.page.evaluate("window.hacked") is None

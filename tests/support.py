@@ -1,0 +1,28 @@
+"""Small things that many tests share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+USERS = {123: "Anna", 456: "Ben"}
+GOAL = "Who is user 123?"
+
+
+def get_user_data(user_id: int) -> dict:
+    """Get a user by id."""
+    return {"id": user_id, "name": USERS[user_id]}
+
+
+def ask(tool="get_user_data", /, **parameters):
+    return {"tool": tool, "parameters": parameters}
+
+
+ANNA = ask(user_id=123)
+
+
+def require(present, reason):
+    """Skip on a machine that lacks something. CI must lack nothing, so there it fails."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -1,0 +1,61 @@
+"""The set-up's decisions, with pip stood in for. `.ci/run` does the real install."""
+
+import runpy
+import sys
+
+import pytest
+
+from scripts import bootstrap
+from tests.support import ROOT
+
+
+@pytest.fixture
+def commands(tmp_path, monkeypatch):
+    ran = []
+
+    def call(command, cwd):
+        ran.append(" ".join(command[2:]))
+        (tmp_path / "python").touch()
+        return 0
+
+    monkeypatch.setattr(bootstrap, "PYTHON", tmp_path / "python")
+    monkeypatch.setattr(bootstrap, "STAMP", tmp_path / "stamp")
+    monkeypatch.setattr(bootstrap, "hand_over", ran.append)
+    monkeypatch.setattr(bootstrap.subprocess, "call", call)
+    return ran
+
+
+def test_only_the_first_start_installs_and_words_are_passed_on(commands):
+    bootstrap.main([])
+    bootstrap.main(["test", "-x"])
+    assert commands[0].startswith("venv") and commands[1].endswith("-r requirements.txt")
+    assert commands[2:] == [["lab"], ["test", "-x"]]
+
+
+def test_an_interrupted_install_is_begun_anew(commands, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="again"):
+        patch.setattr(bootstrap, "pip", interrupt)
+        bootstrap.main([])
+    bootstrap.main([])
+    assert commands[1].startswith("venv --clear") and commands[-1] == ["lab"]
+
+
+def test_new_requirements_update_the_environment_and_keep_its_extras(commands):
+    bootstrap.main([])
+    bootstrap.STAMP.write_text("older requirements", "utf-8")
+    bootstrap.main([])
+    assert commands[3].startswith("venv") and "--clear" not in commands[3]
+
+
+def test_local_adds_the_extra_under_the_pins(commands):
+    bootstrap.main(["local"])
+    assert "-r requirements.txt torch" in commands[-1]
+
+
+def test_an_old_python_gets_one_sentence(monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (3, 9, 1))
+    with pytest.raises(SystemExit, match=r"needs Python 3\.11 or later and this is Python 3\.9"):
+        runpy.run_path(str(ROOT / "start.py"))
