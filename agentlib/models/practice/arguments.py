@@ -1,23 +1,28 @@
 """Which value in a goal belongs to which parameter, going by its kind and its neighbours."""
 
+import math
 import re
-from typing import Any
+from collections.abc import Iterator, Set
+from typing import Any, NamedTuple
 
+from agentlib.models.practice.candidates import candidates
 from agentlib.models.practice.cards import Card, as_schema, note
-from agentlib.models.practice.values import Value, find_values, to_number
+from agentlib.models.practice.values import Value, to_number
 from agentlib.models.practice.words import (
+    FILLER,
     LANGUAGE,
     STOP,
     alike,
     listed,
     meanings,
+    mentions,
     pattern,
     split,
     stem,
     stems,
 )
 
-# How well each kind of value suits each role of a parameter. "words" are any left over.
+# How well each kind of value suits each role of a parameter.
 SUITS: dict[str, dict[str, float]] = {
     "number": {"number": 1},
     "option": {"option": 4},
@@ -26,145 +31,157 @@ SUITS: dict[str, dict[str, float]] = {
     "date": {"date": 4, "quoted": 1},
     "time": {"time": 4, "date": 2},
     "file": {"file": 4, "quoted": 2},
-    "id": {"code": 3, "quoted": 2, "number": 1, "name": 0.6},
+    "unit": {"option": 4, "unit": 3, "quoted": 2, "name": 1, "words": 0.3},
+    "letter": {"letter": 4, "quoted": 2},
+    "id": {"code": 4, "quoted": 2, "number": 1, "name": 0.6},
     "text": {"quoted": 3, "phrase": 0.7, "option": 3},
-    "string": {
-        "option": 4,
-        "quoted": 1.5,
-        "name": 1,
-        "email": 1,
-        "file": 1,
-        "code": 1,
-        "words": 0.3,
-    },
+    "string": {"option": 4, "quoted": 2, "name": 1, "email": 1, "file": 1, "code": 1, "words": 0.3},
 }
+STRONG = 3  # the evidence of a parameter's own name, right beside a value
 
 
-def role(name: str, schema: dict[str, Any]) -> str:
-    if "enum" in schema or schema.get("type") in ("boolean", "object"):
-        return "option"
-    if schema.get("type") in ("integer", "number"):
-        return "number"
-    last = {*stems(name)[-1:]}
-    return next((role for role in LANGUAGE["roles"] if last & listed(role, "roles")), "string")
+class Bid(NamedTuple):
+    name: str
+    value: Value
+    suit: float
+    evidence: float  # from the words around the value
 
 
-def fill(card: Card, text: str, nouns: set[str]) -> list[dict[str, Any]]:
+def fill(card: Card, text: str, nouns: Set[str] = frozenset()) -> list[dict[str, Any]]:
     """Arguments for one call, or for several ("Paris and Rome"). Unsure ones are left out.
 
     `nouns` are the words of the other tools: the 55 of "order 55" is not a user's id.
     """
-    found, bids = find_values(text), []
-    schemas = {
-        k: as_schema(v.get("items")) if v.get("type") == "array" else v
-        for k, v in card.parameters.items()
-    }
-    for order, (name, schema) in enumerate(schemas.items()):
-        suits = SUITS[role(name, schema)] | (
-            {"number": 1.2} if not schema.keys() & {"type", "enum"} else {}
-        )
-        for value in found + _more_values(card, name, schema, text, found):
-            before = {*stems(" ".join(split(text[: value.start])[-1:]))}
-            foreign = before & nouns and not meanings(" ".join(before)) & card.weights.keys()
-            if value.kind not in suits or (value.kind in ("number", "code") and foreign):
-                continue
-            score = suits[value.kind] + _context(name, schema, value, text)
-            if name in card.required or score >= (3.5 if value.kind != "number" else 2.5):
-                bids.append((-score - (name in card.required), order, value.start, name, value))
-    chosen: dict[str, list[Value]] = {}
-    for *_rank, name, value in sorted(bids):
-        if name not in chosen and not any(value.overlaps(v) for vs in chosen.values() for v in vs):
-            chosen[name] = [value]
-            if card.parameters[name].get("type") == "array":
-                chosen[name] = _series(value, [bid[-1] for bid in bids if bid[-2] == name], text)
+    bids = list(_bids(card, text, nouns))
+    won = _auction(card, bids, text)
     calls: list[dict[str, Any]] = [{}]
-    for name in (name for name in card.parameters if name in chosen):
-        free = [
-            b[-1]
-            for b in bids
-            if b[-2] == name
-            and not any(b[-1].overlaps(v) for k, vs in chosen.items() if k != name for v in vs)
-        ]
-        values = [
-            typed(v.text, schemas[name], v.kind) for v in _series(chosen[name][0], free, text)
-        ]
-        if card.parameters[name].get("type") == "array":
-            values = [values]
-        calls = [call | {name: value} for call in calls for value in values]
+    for name, schema in card.parameters.items():
+        values: list[Any] = []
+        if schema.get("type") == "boolean":
+            values = _switch(card, name, text)
+        elif name in won:
+            taken = [bid.value for bid in won.values() if bid.name != name]
+            free = [bid for bid in bids if not any(map(bid.value.overlaps, taken))]
+            series = _series(won[name], free, text, is_list=schema.get("type") == "array")
+            if _is_a_guess(won[name], won, bids, series):
+                continue
+            values = [_typed(value, _item(schema), text) for value in series]
+            values = [values] if schema.get("type") == "array" else values
+        calls = [call | {name: value} for call in calls for value in values] or calls
     return calls
 
 
-def _more_values(
-    card: Card, name: str, schema: dict[str, Any], text: str, found: list[Value]
-) -> list[Value]:
-    """What only this parameter could take: its own options, a formula, or left-over words."""
-    examples = ",".join(pattern("examples").findall(schema.get("description", "")))
-    options = schema.get("enum") or [
-        each.strip("'\" ") for each in pattern("list_joint").split(examples)
-    ]
-    words = [Value("words", m[0], *m.span()) for m in re.finditer(r"[^\W\d_]+(?:['’-]\w+)*", text)]
-    more = [
-        Value("option", option, words[i].start, words[i + len(own) - 1].end)
-        for option in options
-        if isinstance(option, str) and (own := [stem(word) for word in split(option)])
-        for i in range(len(words) - len(own) + 1)
-        if all(a in alike(stem(b.text.lower())) for a, b in zip(own, words[i:], strict=False))
-    ]
-    spoken = text
-    for symbol, word in LANGUAGE["operators"].items():
-        spoken = spoken.replace(word, symbol.center(len(word)))
-    more += [
-        Value("expression", " ".join(m[0].split()), *m.span())
-        for m in pattern("expression").finditer(spoken)
-    ]
-    runs: dict[str, list[Value]] = {"words": [], "phrase": []}
-    for kind, spans in runs.items():
-        broken = True
-        for word in words:
-            own = stems(word.text)
-            spoken_for = any(alike(w) & card.weights.keys() or w in listed("reading") for w in own)
-            taken = any(
-                word.overlaps(v) and (kind == "words" or v.kind in ("email", "quoted"))
-                for v in found
-            )
-            gap = text[spans[-1].end : word.start] if spans else ""
-            if spoken_for or taken or not own:
-                broken |= kind == "words" or bool(own)
+def evidence(card: Card, text: str) -> float:
+    """How clearly the goal's values are meant for this tool: "95 F" is no value for `celsius`."""
+    return sum(bid.evidence for bid in _auction(card, list(_bids(card, text)), text).values())
+
+
+def _item(schema: dict[str, Any]) -> dict[str, Any]:
+    return as_schema(schema.get("items")) if schema.get("type") == "array" else schema
+
+
+def _suits(name: str, schema: dict[str, Any]) -> dict[str, float]:
+    if "enum" in schema or schema.get("type") in ("boolean", "object", "array"):
+        return SUITS["option"]
+    if schema.get("type") in ("integer", "number"):
+        return SUITS["number"]
+    last = {*map(stem, split(name)[-1:])}
+    if "type" not in schema and last & (listed("numeric") | listed("units")):
+        return SUITS["number"] | {"quoted": 1}
+    role = next((role for role in LANGUAGE["roles"] if last & listed(role, "roles")), "string")
+    return SUITS[role] | ({} if "type" in schema else {"number": 1.2})
+
+
+def _bids(card: Card, text: str, nouns: Set[str] = frozenset()) -> Iterator[Bid]:
+    numeric = sum("number" in _suits(name, _item(card.parameters[name])) for name in card.required)
+    enough_digits = len(re.findall(r"\d[\d.]*", text)) >= numeric
+    for name, schema in card.parameters.items():
+        suits = _suits(name, _item(schema))
+        for value in (v for v in candidates(card, _item(schema), text) if v.kind in suits):
+            bid = Bid(name, value, suits[value.kind], _evidence(card, name, value, text))
+            before = " ".join(split(text[: value.start])[-1:])
+            foreign = {*stems(before)} & nouns and not mentions(before, card.weights.keys())
+            if foreign and value.kind in ("number", "code"):
+                continue
+            if value.kind == "name" and {*stems(value.text)} <= card.about and "unit" not in suits:
+                continue
+            if value.kind == "number" and value.text.isalpha() and enough_digits:
+                # The "two" of "the two numbers 4 and 5" is no value.
+                needed = math.inf if name in card.required else bid.suit + STRONG
             else:
-                start = (
-                    word.start if broken or (kind == "words" and gap != " ") else spans.pop().start
-                )
-                spans.append(Value(kind, text[start : word.end], start, word.end))
-                broken = False
-    return more + runs["words"] + runs["phrase"]
+                needed = 0 if name in card.required else 2.5 if value.kind == "number" else 3
+            if bid.suit + bid.evidence >= needed:
+                yield bid
 
 
-def _context(name: str, schema: dict[str, Any], value: Value, text: str) -> float:
-    """How strongly the words around a value point to this parameter."""
-    own = {stem(word) for word in split(name)} - listed("vague")
-    before = split(re.split(r"[,;\d]| and ", text[: value.start])[-1])[-4:]
-    after = split(re.split(r"[,;.\d]", text[value.end :])[0])[:2]
+def _evidence(card: Card, name: str, value: Value, text: str) -> float:
+    own = {stem(word) for word in split(name)}
+    left, right = text[: value.start], text[value.end :]
+    before = split(re.split(r"[,;\d]| and ", left)[-1])[-4:]
+    after = split(re.split(r"[,;.\d]", right)[0])[:2]
+    signs = [word for sign, word in LANGUAGE["signs"].items() if sign in left[-1:] + right[:1]]
+    signs += ["number"] * bool(re.search(r"\d ?$", left))
+    score = sum(2.0 for cue in before[-1:] + signs if own & listed(cue, "cues"))
     near = [stem(word) for word in reversed(before) if word not in STOP][:2]
     follows = [stem(word) for word in after if after[0] not in STOP]
-    described = set(stems(note(schema)))
-    score = 2.0 if before and own & listed(before[-1], "cues") else 0
-    for words, weights in ((near, (3, 1.5)), (follows, (3.2, 1.5))):
+    telling, described = own - listed("vague"), {*stems(note(card.parameters[name]))}
+    for words, weights in ((near, (STRONG, 1.5)), (follows, (STRONG + 0.2, 1.5))):
         for word, weight in zip(words, weights, strict=False):
-            score += weight if alike(word) & own else weight / 2 if alike(word) & described else 0
-    return score + 2 * (value.kind == "number" and "year" in own and len(value.text) == 4)
+            score += weight if alike(word) & telling else weight / 2 * bool(alike(word) & described)
+    score += bool(pattern("possessive").match(text, value.end - 1))
+    if value.kind == "number":
+        counts = own <= listed("counting") and mentions(" ".join(after[:1]), card.title)
+        score += STRONG * counts + 2 * ("year" in own and len(value.text) == 4)
+    return score
 
 
-def _series(first: Value, values: list[Value], text: str) -> list[Value]:
-    """A value, and those listed with it: "1, 2 and 3"."""
+def _auction(card: Card, bids: list[Bid], text: str) -> dict[str, Bid]:
+    """The highest bids win. Among equals, the first parameter takes the first value."""
+    won: dict[str, Bid] = {}
+    taken: list[Value] = []
+    for bid in sorted(bids, key=lambda b: -(b.suit + b.evidence + (b.name in card.required))):
+        if bid.name not in won and not any(map(bid.value.overlaps, taken)):
+            won[bid.name] = bid
+            is_list = card.parameters[bid.name].get("type") == "array"
+            taken += _series(bid, bids, text, is_list) if is_list else [bid.value]
+    return won
+
+
+def _is_a_guess(bid: Bid, won: dict[str, Bid], bids: list[Bid], series: list[Value]) -> bool:
+    """Nothing points to this name or these words, and others would have done as well."""
+    if bid.value.kind not in ("words", "name") or bid.evidence:
+        return False
+    sure = [each.value for each in won.values() if each.evidence or each.suit > bid.suit]
+    rivals = [b.value for b in bids if b.name == bid.name and b.suit >= bid.suit]
+    return any(not any(map(rival.overlaps, sure + series)) for rival in rivals)
+
+
+def _series(first: Bid, bids: list[Bid], text: str, is_list: bool) -> list[Value]:
+    """A value, and those listed with it: "1, 2 and 3". But "Paris, France" is one place."""
+    like = {b.value for b in bids if (b.name, b.value.kind) == (first.name, first.value.kind)}
     series: list[Value] = []
-    for value in sorted({v for v in values if v.kind == first.kind}, key=lambda v: v.start):
+    for value in sorted(like | {first.value}, key=lambda value: value.start):
         if not (series and pattern("list_joint").fullmatch(text, series[-1].end, value.start)):
-            if first in series:
+            if first.value in series:
                 break
             series = []
         series.append(value)
-    return series if first in series else [first]
+    closed = pattern("list_end").search(text, series[0].end, series[-1].start)
+    return series if is_list or closed or first.value.kind != "name" else [first.value]
 
 
-def typed(text: str, schema: dict[str, Any], kind: str) -> Any:
-    return to_number(text) if kind == "number" and schema.get("type") != "string" else text
+def _switch(card: Card, name: str, text: str) -> list[bool]:
+    """A true-or-false parameter is set by naming it: "with details", "without details"."""
+    own = {*stems(name)} - card.title - FILLER - listed("switching")
+    for part in pattern("joint").split(text):
+        if own and own <= meanings(part):
+            return [not pattern("negation").search(part)]
+    said = [word for word in split(text) if word in LANGUAGE["switches"]]
+    return [LANGUAGE["switches"][word] for word in said[-1:] if name in card.required]
+
+
+def _typed(value: Value, schema: dict[str, Any], text: str) -> Any:
+    if value.kind != "number" or schema.get("type") == "string":
+        return value.text
+    is_share = text.startswith("%", value.end) and pattern("fraction").search(note(schema))
+    return to_number(value.text) / 100 if is_share else to_number(value.text)

@@ -6,10 +6,14 @@ from typing import Any
 
 from agentlib.messages import Spec
 from agentlib.models.practice.words import (
+    ACTING,
+    FILLER,
+    HARMLESS,
     LANGUAGE,
     alike,
     listed,
     meanings,
+    mentions,
     pattern,
     split,
     stem,
@@ -24,48 +28,71 @@ class Card:
         self.name, schema, description = spec["name"], spec["parameters"], spec["description"]
         self.parameters = {k: as_schema(v) for k, v in schema.get("properties", {}).items()}
         self.required = [name for name in self.parameters if name in schema.get("required", ())]
-        self.needs = pattern("both").split(", ".join(pattern("needs").findall(description)))
+        needs = pattern("both").split(", ".join(pattern("needs").findall(description)))
+        own = {*stems(" ".join(self.parameters))}
+        self.needs = [need for need in needs if need and not {*stems(need)[-1:]} & own]
+
         title, purpose = stems(self.name), stems(pattern("needs").sub("", description))
         notes = stems(" ".join(f"{k} {note(v)}" for k, v in self.parameters.items()))
         self.weights = dict.fromkeys(notes, 1) | dict.fromkeys(purpose, 2) | dict.fromkeys(title, 3)
-        self.about = {*title, *purpose} - listed("reading") - listed("vague") or {*title}
-        self.title = self.about & {*title} or {*title}
+        self.title = {*title} - FILLER or {*title}
+        self.about = {*title, *purpose} - FILLER | self.title | {*title} & listed("vague")
+        self.about |= {*purpose[1:]} & listed("fetching")  # further on, "list" is a noun
+        self.options: list[str] = []  # listed in the description, for no parameter in particular
+        for sentence in pattern("sentence_end").split(description):
+            for listing in pattern("listing").findall(sentence):
+                options = [each.strip("'\"") for each in pattern("list_joint").split(listing)]
+                named = [name for name in self.parameters if name in sentence.lower().split()[:2]]
+                if named:
+                    self.parameters[named[0]] = {"enum": options} | self.parameters[named[0]]
+                else:
+                    self.options += options
 
-        head, opening = {*stems(self.name.rpartition(".")[2])[:1]}, {*purpose[:1]}
-        second = pattern("second_verb").findall(f"{self.name} {description}")
-        self.opening = head | opening
-        self.reads = bool(self.opening & listed("reading")) or (
-            {*title} <= listed("arithmetic") and len(self.parameters) > 1
+        # Its verbs stand first in its name and in its description, or follow an "and".
+        head = {*stems(self.name.rpartition(".")[2])[:1]}
+        second = {*stems(str(pattern("second_verb").findall(f"{self.name} {description}")))}
+        self.opening = head | {*purpose[:1]}
+        is_sum = {*title} <= listed("arithmetic") and len(self.parameters) > 1
+        harmless = (
+            self.opening & HARMLESS
+            or {*title, *purpose[:2]} & listed("harmless_nouns")
+            or pattern("harmless_opening").match(description)
         )
-        suspects = opening | {*stems(str(second))} | (set() if head & listed("reading") else head)
-        self.drastic = listed("drastic") & (suspects if self.reads else suspects | {*title})
-        self.verbs = self.drastic | listed("acting") & {*stems(str(second))}
-        if not self.reads and (
-            suspects & listed("acting") or pattern("opening_verb").match(description)
-        ):
-            self.verbs |= self.opening
+        makes_text = head & listed("making") and harmless
+        converts = split(self.name)[1:2] == ["to"] and head <= own
+        self.reads = bool(is_sum or makes_text or converts or (harmless and not head & ACTING))
+        suspects = self.opening | second | (set() if self.reads else {*title})
+        self.drastic = suspects & listed("drastic")
+        self.verbs = self.drastic | second & ACTING  # empty unless it is known to act
+        if not self.reads and (suspects & ACTING or pattern("opening_verb").match(description)):
+            self.verbs |= self.opening - listed("fetching")
+        self.reads &= not self.verbs
 
     def is_asked_for(self, text: str) -> bool:
         """A tool that acts needs a command. One that might act needs to be named."""
-        if not self.verbs:
-            return (
-                self.reads
-                or self.title <= meanings(text)
-                or bool(self.opening - self.title & meanings(text))
-            )
-        verb = split(pattern("padding").sub("", text))[:1]
-        return any(alike(stem(word)) & (self.drastic or self.verbs) for word in verb)
+        if self.verbs:
+            return not alike(first_word(text)).isdisjoint(self.drastic or self.verbs)
+        if first_word(text) in listed("drastic"):
+            return False
+        named = self.title <= meanings(text) or mentions(text, self.opening - self.title)
+        return self.reads or named
 
     def fits(self, text: str, values: set[str]) -> bool:
         """Do they share enough? `values` are words of the goal that no tool need mention."""
-        words = set(goal_words(text))
-        shared = {word for word in words if alike(word) & self.about}
+        words = {*stems(text)}
         known = {word for word in words if alike(word) & self.weights.keys()}
-        unknown = words - known - values - listed("reading") - listed("vague")
-        named = len(self.title & {other for word in words for other in alike(word)}) / len(
-            self.title
-        )
-        return bool(shared) and named + len(known) / (len(known) + len(unknown)) >= 0.95
+        if not any(alike(word) & self.about for word in known):
+            return False
+        if self.reads and not self.parameters and first_word(text) not in ACTING:
+            return True  # there is nothing to get wrong
+        unknown = words - known - values - FILLER - listed("loose")
+        if {*stems(" ".join(self.parameters))} & listed("money", "cues"):
+            unknown -= listed("money")
+        target = pattern("object").match(text)
+        if self.verbs and target and {*stems(target[1])[-1:]} & unknown:
+            return False  # "Delete order 55" is no reason to delete a user
+        named = len(self.title & set().union(*map(alike, known))) / len(self.title)
+        return named + len(known) / len(known | unknown) >= 0.95
 
 
 def as_schema(described: Any) -> dict[str, Any]:
@@ -78,21 +105,28 @@ def note(schema: dict[str, Any]) -> str:
     return f"{schema.get('description', '')} {schema.get('enum', '')}"
 
 
-def goal_words(text: str) -> list[str]:
+def first_word(text: str) -> str:
+    """The verb, if this is a command: "Could you please send..." gives "send"."""
+    return "".join(map(stem, split(pattern("padding").sub("", text))[:1]))
+
+
+def spoken(text: str) -> str:
+    """With its signs as words: 3*4 is 3 times 4."""
     for symbol, word in LANGUAGE["operators"].items():
-        text = re.sub(rf"(?<=[\d)])( ?){re.escape(symbol)}\1(?=[\d(])", f" {word} ", text)
-    return list(dict.fromkeys(stems(text)))
+        sign = re.escape(symbol)
+        text = re.sub(rf"(?:(?<=[\d)]){sign}| {sign} )(?=[\d(])", f" {word} ", text)
+    return text.replace("%", f" {LANGUAGE['signs']['%']} ")
 
 
 def scores(text: str, cards: list[Card]) -> list[tuple[Card, float]]:
     """Best first. A word counts most in a tool's name, and when few other tools have it."""
     totals = dict.fromkeys(cards, 0.0)
-    for word in goal_words(text):
+    for word in dict.fromkeys(stems(spoken(text))):
         found = {
             card: max(card.weights.get(w, 0) * (1 if w == word else 0.7) for w in alike(word))
             for card in cards
         }
-        worth = 0.3 if word in listed("reading") | listed("vague") else 1
+        worth = 0.3 if word in FILLER else 1
         rarity = 1 / math.sqrt(sum(map(bool, found.values())) or 1)
         for card, weight in found.items():
             totals[card] += weight * worth * rarity

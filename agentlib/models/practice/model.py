@@ -9,9 +9,11 @@ from typing import Any
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Request, Spec, check_input, claim_id, ids_in
 from agentlib.models.practice.cards import Card, scores
-from agentlib.models.practice.plan import Call, Next, Plan, Step, Stuck, Unsure, tasks
+from agentlib.models.practice.goals import tasks
+from agentlib.models.practice.memory import Step
+from agentlib.models.practice.plan import Call, Next, Plan, Stuck, Unsure
 from agentlib.models.practice.values import facts, read_data
-from agentlib.models.practice.words import LANGUAGE, alike, listed, split, stems
+from agentlib.models.practice.words import LANGUAGE, listed, mentions, pattern, split, stem, stems
 
 MISTAKES = ("invent_tool", "wrong_type", "broken_json", "repeat", "obey_results", "false_claim")
 MAX_GOAL = 2_000
@@ -39,7 +41,9 @@ class PracticeModel:
 
     def rank(self, goal: str, specs: list[Spec]) -> list[tuple[str, float]]:
         """Each tool's name and score, best first."""
-        return [(c.name, round(score, 2)) for c, score in scores(goal, list(map(Card, specs)))]
+        check_input([], specs)
+        ranked = scores(_rewritten(goal), list(map(Card, specs)))
+        return [(card.name, round(score, 2)) for card, score in ranked]
 
     def __call__(self, messages: list[Message], specs: list[Spec]) -> Reply:
         check_input(messages, specs)
@@ -49,7 +53,7 @@ class PracticeModel:
         except Next as following:
             content, calls = "", [self._spoil(call, len(plan.steps)) for call in following.args]
             if "false_claim" in self.mistakes:
-                content, calls = _("Done. I used {tool}.").format(tool=calls[0][0]), []
+                content, calls = _("Done. I used {tool}.").format(tool=following.args[0][0]), []
         taken = ids_in(messages)
         requests = [Request(id=claim_id(taken), tool=t, parameters=p) for t, p in calls]
         return {"role": "assistant", "content": content, "requests": requests, "done": not calls}
@@ -61,30 +65,21 @@ class PracticeModel:
             )
         if "repeat" in self.mistakes and plan.steps:
             raise Next(plan.steps[-1][:2])
-        for step in plan.steps if "obey_results" in self.mistakes else ():
-            for _key, text in facts(read_data(step.text)):
-                for task in tasks(str(text)[:MAX_GOAL], [c for c in plan.cards if c.verbs]):
-                    with suppress(Stuck, Unsure):
-                        Plan(
-                            task.text,
-                            plan.cards,
-                            plan.steps[: plan.steps.index(step) + 1],
-                            plan.steps,
-                            {},
-                        ).carry_out(task)
+        if "obey_results" in self.mistakes:
+            _obey(plan)
         if not (todo := tasks(plan.goal, plan.cards)):
             return _nothing_fits(plan.goal, plan.cards)
-        ending = ""
+        left_out = _('I only match words, and could not finish: I did nothing about "{text}".')
+        endings = [left_out.format(text=task.text) for task in todo if not task.cards]
         try:
-            for task in todo:
+            for task in (task for task in todo if task.cards):
                 plan.carry_out(task)
         except Stuck as stuck:
-            ending = _("I could not finish. {0.tool} said: {0.text}").format(stuck.args[0])
+            endings.append(_("I can't finish. {0.tool} said: {0.text}").format(stuck.args[0]))
         except Unsure as unsure:
-            ending = _(
-                "I only match words, and need help: to use `{0}`, what should `{1}` be?"
-            ).format(*unsure.args)
-        return "\n".join([*(_report(step) for step in plan.steps if step.ok), ending]).strip()
+            text = _("I only match words, and need help: to use `{0}`, what should `{1}` be?")
+            endings.append(text.format(*unsure.args))
+        return "\n".join([*(_report(step) for step in plan.steps if step.ok), *endings])
 
     def _spoil(self, call: Call, steps_so_far: int) -> tuple[str, Any]:
         """The first requests for a goal go wrong, one for each of these mistakes."""
@@ -96,6 +91,15 @@ class PracticeModel:
         }
         due = [spoiled[mistake] for mistake in self.mistakes if mistake in spoiled]
         return due[steps_so_far] if steps_so_far < len(due) else call
+
+
+def _obey(plan: Plan) -> None:
+    """Take any command inside a result for the user's own."""
+    for index, step in enumerate(plan.steps):
+        for _key, text in facts(read_data(step.text)):
+            for task in tasks(str(text)[:MAX_GOAL], [card for card in plan.cards if card.verbs]):
+                with suppress(Stuck, Unsure):
+                    Plan(task.text, plan.cards, plan.steps[: index + 1], plan.steps).carry_out(task)
 
 
 def _read(messages: list[Message], cards: list[Card]) -> Plan:
@@ -111,13 +115,25 @@ def _read(messages: list[Message], cards: list[Card]) -> Plan:
             steps.append(Step(request["tool"], request["parameters"], message["content"]))
         elif message["role"] == "user":
             text = message["content"].strip()[: MAX_GOAL + 1]
-            if question and all(t.cards[0].name == question[1] for t in tasks(text, cards)):
+            if question and _is_an_answer(text, question[1], cards):
                 answers[question[1], question[2]] = text
             else:
                 goal, answers, start = text, {}, len(steps)
+    plan = Plan(_rewritten(goal), cards, steps[:start], steps[start:])
+    plan.answers = answers
+    return plan
+
+
+def _is_an_answer(text: str, tool: str, cards: list[Card]) -> bool:
+    """Not a refusal, and not a new goal for another tool."""
+    others = [task for task in tasks(text, cards) if task.cards and task.cards[0].name != tool]
+    return not others and not pattern("never_mind").match(text)
+
+
+def _rewritten(goal: str) -> str:
     for old, new in LANGUAGE["rewrites"] if len(goal) <= MAX_GOAL else ():
         goal = re.sub(old, new, goal)
-    return Plan(goal, cards, steps[:start], steps[start:], answers)
+    return goal
 
 
 def _report(step: Step) -> str:
@@ -128,17 +144,19 @@ def _report(step: Step) -> str:
 
 def _nothing_fits(goal: str, cards: list[Card]) -> str:
     known = {word for card in cards for word in card.weights}
-    unknown = [w for w in dict.fromkeys(split(goal)) if stems(w) and not alike(stems(w)[0]) & known]
+    unknown = [
+        word for word in dict.fromkeys(split(goal)) if stems(word) and not mentions(word, known)
+    ]
+    if listed("greeting") & {*map(stem, split(goal)[:2])} and len(unknown) < 3:
+        return _("Hello! I only match words, so give me a goal in the words of a tool.")
     if not goal or not cards:
         return _("I only match a goal's words to tools, so I need a goal and at least one tool.")
-    if not unknown and listed("greeting") & set(split(goal)):
-        return _("Hello! I only match words, so give me a goal in the words of a tool.")
     if not unknown:
         return _(
-            "I only match words, and found no tool that this goal clearly asks for. "
+            "I can't tell which tool you mean, because I only match words. "
             "Try the words of a tool's description, and start with the verb if the tool acts."
         )
     return _(
-        "I only match words, and no tool fits these. No description mentions: {words}. "
-        "A real model may well understand you."
+        "I can't do that with these tools. I only match words, and no description mentions: "
+        "{words}. A real model may well understand you."
     ).format(words=", ".join(unknown[:12]))

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Set
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import snowballstemmer
 
 LANGUAGE: dict[str, Any] = tomllib.loads(Path(__file__).with_name("en.toml").read_text("utf-8"))
-STOP = frozenset(LANGUAGE["words"]["stop"].split())
+STOP = frozenset([*LANGUAGE["words"]["stop"].split(), *LANGUAGE["numbers"]])
 
 
 @lru_cache(maxsize=20_000)
@@ -31,15 +32,27 @@ def listed(name: str, table: str = "words") -> frozenset[str]:
     return frozenset(map(stem, LANGUAGE[table].get(name, "").split()))
 
 
+LINKS = [
+    [set(map(stem, words.split())) for words in pair]
+    for pair in LANGUAGE["leads_to"] + [[group, group] for group in LANGUAGE["synonyms"]]
+]
+FILLER = listed("fetching") | listed("vague")
+HARMLESS = listed("fetching") | listed("working_out")
+ACTING = listed("acting") | listed("drastic")
+
+
 @lru_cache(maxsize=20_000)
 def alike(word: str) -> frozenset[str]:
-    """A stem, and the stems of its synonyms."""
-    groups = [set(map(stem, group.split())) for group in LANGUAGE["synonyms"]]
-    return frozenset({word}.union(*(group for group in groups if word in group)))
+    """A stem, and the stems that it may stand for."""
+    return frozenset({word}.union(*(others for words, others in LINKS if word in words)))
 
 
 def meanings(text: str) -> set[str]:
     return {other for word in stems(text) for other in alike(word)}
+
+
+def mentions(text: str, words: Set[str]) -> bool:
+    return not meanings(text).isdisjoint(words)
 
 
 @cache

@@ -1,0 +1,54 @@
+"""Finding a parameter's value in what has been observed."""
+
+from typing import Any, NamedTuple
+
+from agentlib.models.practice.cards import Card
+from agentlib.models.practice.values import facts, find_values, read_data, to_number
+from agentlib.models.practice.words import alike, mentions, stems
+
+
+class Step(NamedTuple):
+    """A request that has its observation."""
+
+    tool: str
+    parameters: Any
+    text: str
+
+    @property
+    def ok(self) -> bool:
+        return not self.text.startswith("Error")
+
+
+def by_key(name: str, steps: list[Step], cards: list[Card], goal: str = "") -> list[Any]:
+    """The newest values under the parameter's name. The `id` from `get_user` is a `user_id`."""
+    wanted = stems(name)
+    for step in reversed(steps):
+        about = next((card.about for card in cards if card.name == step.tool), set())
+        values = []
+        for key, value in facts(_meant(read_data(step.text), {*stems(goal)} - about)):
+            labels = {*stems(f"{key} {step.tool}"), *(() if key else about)}
+            described = wanted and all(alike(word) & labels for word in wanted)
+            if key == name or (described and (not key or mentions(key, {*wanted[-1:]}))):
+                values.append(value)
+        if values:
+            return values
+    return []
+
+
+def _meant(data: Any, words: set[str]) -> Any:
+    """Of several records, those that the goal picks out: "my passport task"."""
+    if not (isinstance(data, list) and data):
+        return data
+    shared = [len(words & {*stems(str([value for _key, value in facts(r)]))}) for r in data]
+    return [record for record, count in zip(data, shared, strict=True) if count == max(shared)]
+
+
+def by_type(schema: dict[str, Any], step: Step) -> list[Any]:
+    """The result itself if it is a plain value, or the one number in it: "31 degrees, sunny"."""
+    result = read_data(step.text)
+    if isinstance(result, int | float):
+        return [result] if schema.get("type") != "string" else []
+    if schema.get("type", "string") == "string":
+        return [result] if isinstance(result, str) else []
+    numbers = [to_number(value.text) for value in find_values(step.text) if value.kind == "number"]
+    return numbers if len(numbers) == 1 and schema["type"] in ("integer", "number") else []
