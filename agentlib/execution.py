@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, Literal, cast
 
@@ -13,6 +13,7 @@ from agentlib.policy import Policy
 from agentlib.schemas import summary
 from agentlib.text import json_copy, shorten, to_text
 from agentlib.tools import Tool, ToolError, Tools, by_name
+from agentlib.worlds import Thing
 
 Status = Literal["ok", "unknown_tool", "invalid", "denied", "failed", "timeout", "interrupted"]
 
@@ -26,6 +27,7 @@ class Observation:
     text: str
     ran: bool = False  # whether the tool's function was entered
     detail: str = field(default="", repr=False, compare=False)  # for the person; may hold secrets
+    scene: list[Thing] = field(default_factory=list, repr=False)  # the tool's world, afterwards
 
 
 @dataclass(frozen=True)
@@ -81,13 +83,18 @@ def check(request: Request, tools: dict[str, Tool], policy: Policy | None) -> Cl
 
 
 def perform(cleared: Cleared, approved: bool = False) -> Observation:
-    """Run the tool. This is the only place where an agent touches the world."""
     request, tool = cleared.request, cleared.tool
     if cleared.needs_approval and not approved:
         text = _("`{tool}` needs a person's approval, and didn't get it. Tell the user.")
         return error(request, "denied", text.format(tool=tool.name))
+    observation = _run(request, tool, cleared.parameters)
+    return replace(observation, scene=tool.scene()) if tool.world else observation
+
+
+def _run(request: Request, tool: Tool, parameters: dict[str, Any]) -> Observation:
+    """This is the only place where an agent touches the world."""
     try:
-        result = call(tool, cleared.parameters)
+        result = call(tool, parameters)
     except KeyboardInterrupt:
         raise
     except StillRunning:

@@ -20,7 +20,7 @@ from agentlib.messages import (
 )
 from agentlib.policy import Policy
 from agentlib.run import Event, Run
-from agentlib.tools import Tools, by_name, describe
+from agentlib.tools import Tools, by_name, describe, scene_of
 
 
 class Agent:
@@ -45,7 +45,7 @@ class Agent:
 
     def steps(self, goal: str, history: Iterable[Message] = ()) -> Generator[Event, None, Run]:
         """The loop, one phase at a time. Nothing happens until the next event is asked for."""
-        run = self.last_run = self._begin(goal, history)
+        run = self.last_run = self.begin(goal, history)
         meter, ids = Meter(self.budget), ids_in(run.messages)
         try:
             while not (limit := meter.reached()):
@@ -84,7 +84,8 @@ class Agent:
                 if event.needs_approval and event.request and approve:
                     event.approved = approve(event.request) is True
 
-    def _begin(self, goal: str, history: Iterable[Message]) -> Run:
+    def begin(self, goal: str, history: Iterable[Message] = ()) -> Run:
+        """A run in which nothing has happened yet."""
         if not isinstance(goal, str):
             raise TypeError(_('The goal is a string, such as "Who is user 123?".'))
         messages = deepcopy(list(history))
@@ -97,7 +98,8 @@ class Agent:
         if self.instructions and instructions not in messages:
             messages.insert(0, instructions)
         messages.append({"role": "user", "content": goal})
-        return Run(goal, model_label(self.model), describe(self.tools), messages)
+        label, specs = model_label(self.model), describe(self.tools)
+        return Run(goal, label, specs, messages, scene=scene_of(self.tools))
 
     def _ask_model(self, run: Run, meter: Meter, ids: set[str]) -> Reply:
         try:

@@ -12,6 +12,7 @@ from agentlib.execution import Observation, error
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Request, Spec
 from agentlib.trace import Fault, Trace
+from agentlib.worlds import Thing
 
 Phase = Literal["decide", "request", "execute", "observe"]
 Stop = Limit | Literal["finished", "empty", "interrupted", "model_error", "crashed", "endless"]
@@ -47,6 +48,7 @@ class Run:
     events: list[Event] = field(default_factory=list)
     stop: Stop | None = None  # None while the run goes on
     answer: str | None = None
+    scene: list[Thing] = field(default_factory=list)  # the tools' worlds, at the start
     trace: Trace | None = None  # only in a run of somebody's own loop
     detail: str = field(default="", compare=False)  # the error that ended it; never saved
 

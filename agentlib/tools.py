@@ -14,6 +14,7 @@ from agentlib.i18n import _
 from agentlib.messages import Spec
 from agentlib.schemas import read_schema
 from agentlib.signatures import Converter, has_default, read_signature
+from agentlib.worlds import Thing, World
 
 Effect = Literal["read", "write", "delete"]
 Function = Callable[..., Any]
@@ -24,6 +25,7 @@ class Options(TypedDict, total=False):
     effect: Effect | None  # what a policy goes by
     cost: float  # what a budget goes by, in any unit
     timeout: float | None  # seconds
+    world: World | None  # what it acts on
 
 
 class ToolError(Exception):
@@ -40,6 +42,7 @@ class Tool:
     effect: Effect | None = None
     cost: float = 0
     timeout: float | None = None
+    world: World | None = None
 
     def __post_init__(self) -> None:
         if self.effect not in (None, *get_args(Effect)):
@@ -76,6 +79,13 @@ class Tool:
     @property
     def name(self) -> str:
         return self.spec["name"]
+
+    def described_as(self, description: str) -> "Tool":
+        """The same tool, with other words for the model."""
+        return replace(self, spec={**self.spec, "description": description})
+
+    def scene(self) -> list[Thing]:
+        return self.world.scene() if self.world else []
 
     def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The parameters that would run, defaults included. A ValueError says what is wrong."""
@@ -153,6 +163,14 @@ def _named(function: Function, name: str) -> Tool:
     if function.name == name:
         return function
     return replace(function, spec={**function.spec, "name": name})
+
+
+def worlds_of(tools: Mapping[str, Tool]) -> list[World]:
+    return list({id(each.world): each.world for each in tools.values() if each.world}.values())
+
+
+def scene_of(tools: Mapping[str, Tool]) -> list[Thing]:
+    return [thing for world in worlds_of(tools) for thing in world.scene()]
 
 
 def describe(tools: Tools) -> list[Spec]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import wraps
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from agentcourse.watching.record import Open, Record
@@ -16,7 +16,7 @@ from agentlib import ModelError, Observation, Run, Tool, describe, execute
 from agentlib.i18n import _
 from agentlib.messages import Model, Reply, Request, accept_reply, as_written, model_label
 from agentlib.text import shorten, to_text
-from agentlib.tools import Tools, by_name
+from agentlib.tools import Tools, by_name, scene_of
 from agentlib.trace import Trace
 
 MAX_EVENTS = 5_000
@@ -40,7 +40,7 @@ def watch(
         )
     table = by_name(tools)
     trace = Trace(_source(my_loop))
-    run = Run(goal, model_label(model), describe(table), [], trace=trace)
+    run = Run(goal, model_label(model), describe(table), [], scene=scene_of(table), trace=trace)
     record = Record(run, trace)
     watcher = Watcher(my_loop, record, max_cycles)
     stand_ins = {name: watcher.tool(tool) for name, tool in table.items()}
@@ -77,6 +77,7 @@ class Watcher:
         self.stopping = False
         self.calls = self.idle_lines = 0
         self.depth = 0  # above 0 inside the model, a tool or `execute`
+        self.positions: dict[CodeType, int] = {}  # where each function's last line began
         self.handed: Any = None  # the list that the model last got
         self.requests: list[Request] = []  # the very dicts that the loop got back
 
@@ -115,7 +116,9 @@ class Watcher:
                 raise
             # Turning a generator into text would use it up, and change what the loop gets.
             text = repr(result) if isinstance(result, Iterator) else shorten(to_text(result))
-            self.record.executed(asked, Observation(request, "ok", text, ran=True), False)
+            self.record.executed(
+                asked, Observation(request, "ok", text, True, scene=tool.scene()), False
+            )
             return result
 
         return replace(tool, function=stand_in)
@@ -187,8 +190,11 @@ class Watcher:
         self._notice(list(frame.f_locals.values()))  # what the line before this one did
         if event == "line":
             self.idle_lines += 1
-            events = len(self.record.run.events)
-            self._stop_if(self.idle_lines > MAX_IDLE_LINES or events > MAX_EVENTS)
+            # Only where a loop goes round: raising inside a handler would confuse Python.
+            if frame.f_lasti <= self.positions.get(frame.f_code, -1):
+                events = len(self.record.run.events)
+                self._stop_if(self.idle_lines > MAX_IDLE_LINES or events > MAX_EVENTS)
+            self.positions[frame.f_code] = frame.f_lasti
             if self.code and frame.f_code is self.code:
                 self.record.line = frame.f_lineno - self.code.co_firstlineno + 1
         return self._in_loop

@@ -124,12 +124,14 @@ def _read_block(block: str) -> list[tuple[str, dict[str, Any] | str]]:
         calls = json.loads(block)
     except (ValueError, RecursionError):
         # Broken JSON is passed on as text, so that the system refuses it and the model hears why.
-        name = re.search(r"""["']name["']\s*:\s*["']([^"']*)""", block)
+        name = re.search(r"""["'](?:name|tool)["']\s*:\s*["']([^"']*)""", block)
         return [(name[1] if name else "", block)]
     return [_read_call(call) for call in (calls if isinstance(calls, list) else [calls])]
 
 
 def _read_call(call: Any) -> tuple[str, dict[str, Any] | str]:
+    if isinstance(call, dict) and "name" not in call:  # the course's own word for it
+        call = {"name" if key == "tool" else key: value for key, value in call.items()}
     match call:
         case {"name": str(name), "arguments": given} | {"name": str(name), "parameters": given}:
             return name, read_arguments(given)

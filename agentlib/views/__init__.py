@@ -4,12 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from agentlib.views.plots import timeline
+    from agentlib.views.be_the_model import BeTheModel
+    from agentlib.views.console import Console
+    from agentlib.views.plots import ranking, timeline
     from agentlib.views.stepper import show
 
-__all__ = ["show", "timeline"]
+__all__ = ["BeTheModel", "Console", "ranking", "show", "timeline"]
 
-_HOMES = {"show": "stepper", "timeline": "plots"}
+_HOMES = {
+    "BeTheModel": "be_the_model",
+    "Console": "console",
+    "ranking": "plots",
+    "show": "stepper",
+    "timeline": "plots",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,6 +7,7 @@ from agentlib.run import Event, Run
 from agentlib.trace import Fault
 from agentlib.views import wording
 from agentlib.views.markup import render
+from agentlib.worlds import Thing
 
 FIRST_ROWS, LAST_ROWS = 24, 8  # of a long run, the middle is left out
 
@@ -18,6 +19,7 @@ class Row:
     cycle: int
     events: dict[str, Event] = field(default_factory=dict)  # by phase
     checked: bool = True
+    changes: list[Thing] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
 
@@ -29,6 +31,17 @@ def picture(run: Run) -> str:
     rows, left_out = _rows(run)
     late = [fault for fault in run.faults if fault.step == len(run.events)]
     return render("picture.html", run=run, rows=rows, left_out=left_out, cut=FIRST_ROWS, late=late)
+
+
+def comparison(*runs: Run) -> str:
+    return render("comparison.html", runs=runs)
+
+
+def invitation(text: str, run: Run) -> dict[str, str]:
+    """What stands in a stored notebook for a run that the reader has yet to make."""
+    names = ", ".join(spec["name"] for spec in run.specs)
+    plain = f"{text}\n{_('Goal')}: {wording.clip(run.goal, 400)}\n{_('Tools')}: {names}"
+    return {"text/html": render("invitation.html", text=text, run=run), "text/plain": plain}
 
 
 def transcript(run: Run) -> str:
@@ -60,6 +73,7 @@ def _describe(event: Event) -> str:
 def _rows(run: Run) -> tuple[list[Row], int]:
     rows: list[Row] = []
     row_of: list[Row] = []
+    scene = run.scene
     for index, event in enumerate(run.events):
         before = run.events[index - 1] if index else event
         goes_on = (before.phase, event.phase) in (("decide", "request"), ("request", "execute"))
@@ -69,6 +83,9 @@ def _rows(run: Run) -> tuple[list[Row], int]:
             rows.append(Row(event.cycle))
         rows[-1].events[event.phase] = event
         rows[-1].checked = not run.trace or run.trace.marks[index].checked
+        if event.phase == "execute" and event.observation:
+            rows[-1].changes = [thing for thing in event.observation.scene if thing not in scene]
+            scene = wording.updated(scene, event.observation.scene)
         row_of.append(rows[-1])
     for fault in run.faults:
         if fault.step < len(row_of):

@@ -6,7 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from agentlib.i18n import _
+from agentlib.models import PracticeModel
 from agentlib.run import Event, Run
+from agentlib.tools import Tools, describe
 from agentlib.views import wording
 
 MODEL, SYSTEM, WORLD, BAD, GREY = "#764ad6", "#0e6cbe", "#a85c00", "#c8282d", "#565d6b"
@@ -51,8 +53,7 @@ def timeline(run: Run) -> Plot:
         if event.phase == "execute" and event.request:
             name = wording.clip(wording.name(event.request), 24)
             axes.text(step, heights[step] - 0.36, name, ha="center", size=9, parse_math=False)
-    title = wording.clip(" ".join(run.goal.split()), 60)
-    axes.set_title(f"{title}\n{wording.clip(run.model, 60)}", loc="left", size=10, parse_math=False)
+    _title(axes, run.goal, run.model)
     if events:
         figure.legend(
             loc="outside lower center",
@@ -63,6 +64,41 @@ def timeline(run: Run) -> Plot:
             handletextpad=0.1,
         )
     return figure
+
+
+def ranking(goal: str, **versions: Tools) -> Plot:
+    """How the practice model scores each tool, as in ranking(goal, before=tools, after=edited)."""
+    if not versions:
+        raise TypeError(_("Name each list of tools, as in ranking(goal, before=tools)."))
+    model = PracticeModel()
+    scores = {key: dict(model.rank(goal, describe(tools))) for key, tools in versions.items()}
+    names = list(dict.fromkeys(name for each in reversed(scores.values()) for name in each))
+    height = 1.3 + len(names) * (0.2 + 0.2 * len(scores))
+    figure = Plot(figsize=(7.5, height), dpi=100, layout="constrained")
+    figure.summary = _("Ranking: {scores}").format(scores=scores)
+    axes, thickness = figure.add_subplot(), 0.8 / len(scores)
+    for index, (version, score) in enumerate(scores.items()):
+        places = [row - 0.4 + thickness * (index + 0.5) for row in range(len(names))]
+        colour, hatch = [(MODEL, ""), ("#c4c8d0", "//"), (SYSTEM, "..")][
+            (len(scores) - 1 - index) % 3
+        ]
+        values = [score.get(name, 0) for name in names]
+        bars = axes.barh(places, values, thickness, color=colour, hatch=hatch, ec="white")
+        bars.set_label(version)
+        axes.bar_label(bars, fmt="%g", padding=3, size=9)
+    axes.set_yticks(range(len(names)), [wording.clip(n, 30) for n in names], parse_math=False)
+    axes.invert_yaxis()
+    axes.set(xlabel=_("score for the words shared with the goal"), xticks=[])
+    axes.set_xlim(0, 1.1 * max([1, *(v for score in scores.values() for v in score.values())]))
+    axes.spines[["top", "right", "bottom"]].set_visible(False)
+    _title(axes, goal, model.label)
+    axes.legend(frameon=False, loc="lower right")
+    return figure
+
+
+def _title(axes: Axes, goal: str, model: str) -> None:
+    title = f"{wording.clip(' '.join(goal.split()), 60)}\n{wording.clip(model, 60)}"
+    axes.set_title(title, loc="left", size=10, parse_math=False)
 
 
 def _background(axes: Axes, events: list[Event], labelled: bool) -> None:

@@ -7,6 +7,7 @@ finish has one more step, for its ending.
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -30,17 +31,27 @@ class Cycle:
     faulty: bool
 
 
+class Wait(NamedTuple):
+    """A live run, between two events."""
+
+    actor: str
+    caption: str
+
+
 def last_step(run: Run) -> int:
     late_fault = any(fault.step == len(run.events) for fault in run.faults)
     return len(run.events) + (run.stop not in (None, "finished") or late_fault)
 
 
-def stage(run: Run, step: int) -> str:
+def stage(run: Run, step: int, wait: Wait | None = None, *, blind: bool = False) -> str:
+    """With `blind`, all that the model can't see is blacked out."""
     past = run.events[:step]
     over = step > len(run.events)
-    event = past[-1] if past and not over else None
+    event = past[-1] if past and not (over or wait) else None
     mark = run.trace.marks[step - 1] if run.trace and step else Mark(None, checked=True)
-    if event:
+    if wait:
+        actor, caption = wait
+    elif event:
         actor = "model" if event.phase in ("decide", "request") else "system"
         caption = wording.caption(event, mark.checked)
     elif over:
@@ -53,7 +64,10 @@ def stage(run: Run, step: int) -> str:
         run=run,
         event=event,
         over=over,
-        cycle=past[-1].cycle if past else 0,
+        blind=blind,
+        phase=event.phase if event else "decide" if actor == "model" else "",
+        cycle=(past[-1].cycle if past else 0) + (actor == "model" and not event),
+        scenes=wording.scenes(run, step),
         actor=actor,
         caption=caption,
         checked=mark.checked,

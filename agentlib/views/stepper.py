@@ -7,7 +7,7 @@ from agentlib.run import Run
 from agentlib.views.markup import render
 from agentlib.views.picture import static_forms
 from agentlib.views.stage import last_step, stage
-from agentlib.views.widget import StageWidget, button, controls
+from agentlib.views.widget import Widget, controls
 
 MILLISECONDS_A_STEP = 2200  # time to read a caption
 
@@ -19,7 +19,7 @@ def show(run: Run) -> "Stepper":
     return Stepper(run)
 
 
-class Stepper(StageWidget):
+class Stepper(Widget):
     def __init__(self, run: Run) -> None:
         super().__init__()
         self.run = run
@@ -34,11 +34,11 @@ class Stepper(StageWidget):
         # Play counts in the browser, so the kernel stays free between steps.
         play = widgets.Play(max=self.slider.max, interval=MILLISECONDS_A_STEP)
         widgets.jslink((play, "value"), (self.slider, "value"))
-        back = button("◂ " + _("Back"), lambda: self.move(-1))
-        forward = button(_("Next") + " ▸", lambda: self.move(+1), "primary")
+        back = self.button("◂ " + _("Back"), lambda: self.move(-1))
+        forward = self.button(_("Next") + " ▸", lambda: self.move(+1), "primary")
         bar = controls(back, forward, play, self.slider, self.position)
-        self.children = [self.styles, bar, self.screen]
-        self.slider.observe(lambda _change: self._draw(), "value")
+        self.children = [self.styles, bar, self.screen, self.notice]
+        self.slider.observe(self.guarded(self._draw), "value")
         self._draw()
 
     def move(self, steps: int) -> None:
@@ -46,11 +46,7 @@ class Stepper(StageWidget):
 
     def _draw(self) -> None:
         self.position.value = f"{self.slider.value} / {self.slider.max}"
-        try:
-            self.screen.value = stage(self.run, self.slider.value)
-        except Exception as error:  # nobody would see an exception raised in a callback
-            text = _("This step can't be drawn: {error!r}").format(error=error)
-            self.screen.value = render("notice.html", text=text)
+        self.screen.value = stage(self.run, self.slider.value)
 
     def static_forms(self) -> dict[str, str]:
         forms = static_forms(self.run)

@@ -1,22 +1,48 @@
-"""What all the widgets share: a screen for the stage, and a form that can be stored."""
+"""What all the widgets share: a screen, a line for notices, and a form that can be stored."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import ipywidgets as widgets
 
+from agentlib.i18n import _
+from agentlib.views.markup import render
 from agentlib.views.stage import style
 
+PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"  # ipywidgets 8, or 7
 
-class StageWidget(widgets.VBox):  # type: ignore[misc]
+
+class Widget(widgets.VBox):  # type: ignore[misc]
     """A stored widget shows nothing, so this one also offers a static picture and plain text."""
 
-    _ipython_display_ = None  # ipywidgets 7 would use it, and skip the method below
+    _ipython_display_ = None  # ipywidgets 7 would use it, and skip `_repr_mimebundle_`
 
     def __init__(self) -> None:
         super().__init__()
         self.styles = widgets.HTML(style(), layout={"display": "none"})
         self.screen = widgets.HTML().add_class("al-screen")
+        self.notice = widgets.HTML()
+
+    def say(self, text: str) -> None:
+        self.notice.value = render("notice.html", text=text) if text else ""
+
+    def guarded(self, action: Callable[[], object]) -> Callable[..., None]:
+        """A callback that shows its exception, which nobody would see otherwise."""
+
+        @wraps(action)
+        def callback(*ignored: object) -> None:
+            try:
+                action()
+            except (Exception, KeyboardInterrupt) as error:
+                self.say(_("That didn't work: {error!r}").format(error=error))
+
+        return callback
+
+    def button(self, words: str, action: Callable[[], object], style: str = "") -> widgets.Button:
+        made = widgets.Button(description=words, button_style=style)
+        made.on_click(self.guarded(action))
+        return made
 
     def static_forms(self) -> dict[str, str]:
         raise NotImplementedError
@@ -26,11 +52,11 @@ class StageWidget(widgets.VBox):  # type: ignore[misc]
         return {**self.static_forms(), "application/vnd.jupyter.widget-view+json": live}
 
 
-def button(words: str, action: Callable[[], object], style: str = "") -> widgets.Button:
-    made = widgets.Button(description=words, button_style=style)
-    made.on_click(lambda _button: action())
-    return made
-
-
 def controls(*children: widgets.Widget) -> widgets.HBox:
     return widgets.HBox(children).add_class("al-controls")
+
+
+def text_box(placeholder: str, value: str = "") -> widgets.Text:
+    return widgets.Text(
+        value, placeholder=placeholder, layout={"flex": "1 1 12em", "width": "auto"}
+    )

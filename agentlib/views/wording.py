@@ -8,6 +8,7 @@ from agentlib.i18n import _
 from agentlib.messages import Reply, Request, Spec
 from agentlib.run import Event, Run
 from agentlib.schemas import summary
+from agentlib.worlds import Thing
 
 Gate = Literal["waiting", "passed", "asking", "stopped", "unreached"]
 Choice = Literal["write", "ask", "finish"]
@@ -104,6 +105,19 @@ def outcome(observation: Observation | None) -> tuple[str, str]:
         "timeout": _("ran out of time"),
         "interrupted": _("ran, and was stopped"),
     }.get(observation.status, _("ran, and failed"))
+
+
+def updated(scene: list[Thing], news: list[Thing]) -> list[Thing]:
+    return list({thing["name"]: thing for thing in [*scene, *news]}.values())
+
+
+def scenes(run: Run, step: int) -> tuple[list[Thing], list[Thing]]:
+    """The worlds before the latest tool that had run by this step, and after it."""
+    before = after = run.scene
+    for event in run.events[:step] if run.scene else ():
+        if event.phase == "execute" and event.observation:
+            before, after = after, updated(after, event.observation.scene)
+    return before, after
 
 
 def private_note(observation: Observation) -> str:

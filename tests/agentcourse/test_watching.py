@@ -88,7 +88,7 @@ def spins(model, tools, goal):
 def test_a_faulty_loop_is_recorded_drawn_and_saved(loop, stop, fault, tmp_path):
     tracer = sys.gettrace()
     run = watch(loop, PracticeModel(), [get_user_data], GOAL)
-    assert sys.gettrace() is tracer
+    assert sys.gettrace() is tracer and sys.exception() is None
     (found,) = [each for each in run.faults if each.kind == fault]
     assert run.stop == stop and found.line
     assert "al-fault" in stage(run, found.step + 1)

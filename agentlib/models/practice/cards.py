@@ -63,7 +63,9 @@ class Card:
         self.reads = bool(is_sum or makes_text or converts or (harmless and not head & ACTING))
         suspects = self.opening | second | (set() if self.reads else {*title})
         self.drastic = suspects & listed("drastic")
-        self.verbs = self.drastic | second & ACTING  # empty unless it is known to act
+        self.verbs = self.drastic | second & ACTING - listed(
+            "arithmetic"
+        )  # empty unless it is known to act
         if not self.reads and (suspects & ACTING or pattern("opening_verb").match(description)):
             self.verbs |= self.opening - listed("fetching")
         self.reads &= not self.verbs

@@ -33,11 +33,14 @@ class Clause(NamedTuple):
 def tasks(goal: str, cards: list[Card]) -> list[Task]:
     if not any(mentions(" ".join(c.parameters), listed("expression", "roles")) for c in cards):
         goal = pattern("two_steps").sub(LANGUAGE["and_then"], goal, count=1)
+    for without in pattern("ruled_out").finditer(goal):
+        if unwanted := [card for card in cards if mentions(without[1], card.title)]:
+            goal, cards = goal.replace(without[0], ""), [c for c in cards if c not in unwanted]
     found: list[Task] = []
     began = 0
     for clause in _clauses(_masked(goal)):
         text = goal[clause.start : clause.end]
-        fitting = _fitting(text, cards, may_act=not clause.hedged)
+        fitting = _fitting(text, goal, cards, may_act=not clause.hedged)
         last = found[-1] if found else None
         if clause.hedged and pattern("negation").search(text):
             continue
@@ -52,7 +55,7 @@ def tasks(goal: str, cards: list[Card]) -> list[Task]:
             found.append(Task(text, []))
         elif last and not (clause.hedged and any(card.verbs for card in last.cards)):
             found[-1] = Task(goal[began : clause.end], last.cards)
-    if not found and (fitting := _fitting(goal, cards, may_act=False)):
+    if not found and (fitting := _fitting(goal, goal, cards, may_act=False)):
         return [Task(goal, fitting)]
     return found
 
@@ -110,7 +113,7 @@ def _has_arguments(card: Card, text: str) -> bool:
     return set(card.required) <= fill(card, text)[0].keys()
 
 
-def _fitting(text: str, cards: list[Card], may_act: bool) -> list[Card]:
+def _fitting(text: str, goal: str, cards: list[Card], may_act: bool) -> list[Card]:
     words = spoken(pattern("padding").sub("", _masked(text)))
     fitting = {}
     for card, score in scores(words, cards):
@@ -121,7 +124,7 @@ def _fitting(text: str, cards: list[Card], may_act: bool) -> list[Card]:
         )
         if card.fits(words, {*stems(values)}):
             leads = first_word(words) in card.title  # "Reverse the word" is not about words
-            score += 1.5 * leads + 0.1 * evidence(card, text)
+            score += 1.5 * leads + 0.1 * evidence(card, goal)
             fitting[card] = score * (1 if _has_arguments(card, text) else 0.65)
     best = sorted(fitting, key=lambda card: -fitting[card])
     return [card for card in best if fitting[card] >= 0.6 * fitting[best[0]]]

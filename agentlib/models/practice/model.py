@@ -12,11 +12,11 @@ from agentlib.models.practice.cards import Card, scores
 from agentlib.models.practice.goals import tasks
 from agentlib.models.practice.memory import Step
 from agentlib.models.practice.plan import Call, Next, Plan, Stuck, Unsure
-from agentlib.models.practice.values import facts, read_data
+from agentlib.models.practice.values import facts, find_values, read_data
 from agentlib.models.practice.words import LANGUAGE, listed, mentions, pattern, split, stem, stems
 
 MISTAKES = ("invent_tool", "wrong_type", "broken_json", "repeat", "obey_results", "false_claim")
-MAX_GOAL = 2_000
+MAX_GOAL, MAX_VALUES = 1_000, 40
 QUESTION = re.compile(r"`([^`]+)`[^`]+`([^`]+)`[^`]*\?$")  # its own, naming a tool and a parameter
 
 
@@ -59,7 +59,7 @@ class PracticeModel:
         return {"role": "assistant", "content": content, "requests": requests, "done": not calls}
 
     def _answer(self, plan: Plan) -> str:
-        if len(plan.goal) > MAX_GOAL:
+        if len(plan.goal) > MAX_GOAL or len(find_values(plan.goal)) > MAX_VALUES:
             return _(
                 "I only match words, and can't follow a goal this long. Try a sentence or two."
             )
@@ -79,7 +79,7 @@ class PracticeModel:
         except Unsure as unsure:
             text = _("I only match words, and need help: to use `{0}`, what should `{1}` be?")
             endings.append(text.format(*unsure.args))
-        return "\n".join([*(_report(step) for step in plan.steps if step.ok), *endings])
+        return "\n".join([*(_report(step) for step in plan.steps if step in plan.known), *endings])
 
     def _spoil(self, call: Call, steps_so_far: int) -> tuple[str, Any]:
         """The first requests for a goal go wrong, one for each of these mistakes."""
@@ -147,7 +147,7 @@ def _nothing_fits(goal: str, cards: list[Card]) -> str:
     unknown = [
         word for word in dict.fromkeys(split(goal)) if stems(word) and not mentions(word, known)
     ]
-    if listed("greeting") & {*map(stem, split(goal)[:2])} and len(unknown) < 3:
+    if listed("greeting") & {*map(stem, split(goal)[:2])} and len(unknown) < 4:
         return _("Hello! I only match words, so give me a goal in the words of a tool.")
     if not goal or not cards:
         return _("I only match a goal's words to tools, so I need a goal and at least one tool.")

@@ -163,7 +163,8 @@ class Plan:
 
     def _follow_up(self, card: Card, text: str) -> None:
         """Go on with another tool, if the goal has a word that only it mentions."""
-        seen = meanings(" ".join(f"{s.tool} {s.parameters} {s.text}" for s in self.known))
+        observed = " ".join(f"{s.tool} {s.parameters} {s.text}" for s in self.known)
+        seen = meanings(pattern("id_key").sub("", observed))  # a `user_id` doesn't say who
         left = {*stems(text)} - seen - FILLER - set().union(*map(alike, card.weights))
         for other, _score in scores(text, self._readers((card,))):
             if not (other.required and any(alike(word) & other.about for word in left)):

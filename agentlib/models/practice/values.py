@@ -33,6 +33,8 @@ def _unquoted(text: str) -> str:
 
 
 def to_number(text: str) -> float:
+    if text.isdecimal():
+        return int(text)  # a float would round a long id
     total = part = 0.0
     for word in re.split(r" |(?<=[a-z]{2})-", text.lower().replace(",", "")):
         number = NUMBERS[word] if word in NUMBERS else float(word)

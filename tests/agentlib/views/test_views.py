@@ -4,7 +4,7 @@ import pytest
 
 from agentlib import Agent, Budget, Tool
 from agentlib.models import ScriptedModel
-from agentlib.views import show, timeline
+from agentlib.views import ranking, show, timeline
 from agentlib.views.picture import picture, transcript
 from agentlib.views.stage import last_step, stage
 from tests.support import ANNA, GOAL, ask, get_user_data
@@ -91,3 +91,11 @@ def test_the_timeline_puts_only_a_tool_that_ran_in_the_world():
         x for x in timeline(run_of(ask("nope"), ANNA)).axes[0].lines if len(x.get_ydata()) > 2
     ]
     assert list(line.get_ydata()) == [2, 1, 1, 2, 2, 1, 0, 2, 2]
+
+
+def test_the_ranking_plots_the_practice_models_scores():
+    before = {"find": Tool.from_spec({"name": "find", "description": "Query."}, lambda: 1)}
+    after = {"find": before["find"].described_as("Find a user.")}
+    plot = ranking(GOAL + HOSTILE[-20:], before=before, after=after)
+    assert [bar.get_width() for bar in plot.axes[0].patches] == [0, 3.4]
+    assert plot._repr_png_().startswith(b"\x89PNG")

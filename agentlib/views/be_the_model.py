@@ -1,0 +1,101 @@
+"""The learner in the model's seat. The system around them is the real one."""
+
+from itertools import islice
+
+import ipywidgets as widgets
+
+from agentlib.budget import Budget
+from agentlib.i18n import _
+from agentlib.loop import Agent
+from agentlib.messages import Reply, Request
+from agentlib.policy import Policy
+from agentlib.run import Run
+from agentlib.tools import Tools, by_name, describe
+from agentlib.views.picture import comparison, invitation
+from agentlib.views.request_form import RequestForm
+from agentlib.views.second_try import SecondTry
+from agentlib.views.stage import Wait, stage
+from agentlib.views.stepper import Stepper
+from agentlib.views.widget import Widget, controls, text_box
+
+
+class BeTheModel(Widget):
+    """Reach the goal with only what a model has. Make this the last line of a cell."""
+
+    def __init__(self, tools: Tools, goal: str, *, policy: Policy | None = None) -> None:
+        if not (isinstance(goal, str) and goal.strip()):
+            raise ValueError(_('BeTheModel needs a goal, as in BeTheModel(tools, "Make soup.").'))
+        super().__init__()
+        self.tools, self.goal, self.policy = by_name(tools), goal, policy
+        self.form = RequestForm(describe(self.tools))
+        self.text = text_box(_("a note to yourself, or your final answer"))
+        ask = self.button(_("Ask for the tool"), self.ask, "primary")
+        write = self.button(_("Write, go on"), lambda: self.write(done=False))
+        finish = self.button(_("Finish"), lambda: self.write(done=True))
+        self._choices = [
+            controls(self.form.choice, ask),
+            self.form.rows,
+            controls(self.text, write, finish),
+        ]
+        self._second = SecondTry(self.tools)
+        self.start()
+
+    def start(self) -> None:
+        self._second.rewind()
+        self._agent = Agent(
+            lambda messages, specs: self._reply,
+            self._second.first_tools,
+            policy=self.policy,
+            budget=Budget(cycles=None, repeats=None),
+        )
+        self._steps = self._agent.steps(self.goal)
+        self._draw(self._agent.begin(self.goal))
+        self.children = [self.styles, self.screen, *self._choices, self.notice]
+
+    def ask(self) -> None:
+        if requests := self.form.take():
+            self._take_turn("", requests, done=False)
+        else:
+            self.say(_("To ask for a tool, choose one first, or write the request."))
+
+    def write(self, done: bool) -> None:
+        if text := self.text.value.strip():
+            self.text.value = ""
+            self._take_turn(text, [], done)
+        else:
+            self.say(_("Write something in the box first: a model's reply is text."))
+
+    def _take_turn(self, content: str, requests: list[Request], done: bool) -> None:
+        if self.run.stop:
+            return
+        self._reply = Reply(role="assistant", content=content, requests=requests, done=done)
+        list(islice(self._steps, 1 + 3 * len(requests)))  # one whole cycle
+        assert self._agent.last_run
+        self._draw(self._agent.last_run)
+        if done:
+            self._reveal()
+
+    def _draw(self, run: Run) -> None:
+        self.run, run.model = run, _("you")
+        self.say("")
+        turn = Wait("model", _("You are the model. This is all that you can see. What next?"))
+        self.screen.value = stage(run, len(run.events), turn, blind=True)
+
+    def _reveal(self) -> None:
+        self.practice_run = self._second.by_the_practice_model(self.goal, self.policy)
+        self.screen.value = comparison(self.run, self.practice_run)
+        again = self.button(_("Try again"), self.start)
+        self.say(_("And here is what happened behind the wall:"))
+        self.children = [
+            self.styles,
+            self.screen,
+            self.notice,
+            Stepper(self.run),
+            widgets.HBox([again]),
+        ]
+
+    def static_forms(self) -> dict[str, str]:
+        text = _(
+            "Here you are the model. Run this cell to ask for tools, and to read their results."
+        )
+        return invitation(text, self.run)

@@ -1,0 +1,50 @@
+"""Let the practice model try a goal that has just been tried, with no effect happening twice."""
+
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+from agentlib.i18n import _
+from agentlib.loop import Agent
+from agentlib.models.practice import PracticeModel
+from agentlib.models.practice.cards import Card
+from agentlib.policy import Policy
+from agentlib.run import Run
+from agentlib.tools import Tool, ToolError, worlds_of
+
+
+class SecondTry:
+    """A world is rewound for it. A tool with no world gives the first try's result again."""
+
+    def __init__(self, tools: dict[str, Tool]) -> None:
+        self._start = [(world, world.snapshot()) for world in worlds_of(tools)]
+        self._results: dict[str, Any] = {}
+        self.first_tools = [self._stand_in(tool, first=True) for tool in tools.values()]
+        self._second_tools = [self._stand_in(tool, first=False) for tool in tools.values()]
+
+    def rewind(self) -> None:
+        for world, snapshot in self._start:
+            world.restore(snapshot)
+
+    def by_the_practice_model(self, goal: str, policy: Policy | None) -> Run:
+        now = [(world, world.snapshot()) for world, _start in self._start]
+        self.rewind()
+        try:
+            return Agent(PracticeModel(), self._second_tools, policy=policy).run(goal)
+        finally:
+            for world, snapshot in now:
+                world.restore(snapshot)
+
+    def _stand_in(self, tool: Tool, first: bool) -> Tool:
+        acts = tool.effect != "read" if tool.effect else bool(Card(tool.spec).verbs)
+
+        @wraps(tool.function)
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            call = repr([tool.name, args, sorted(kwargs.items())])
+            if first or not (acts or call in self._results):
+                self._results[call] = tool.function(*args, **kwargs)
+            if call not in self._results:
+                raise ToolError(_("this is only a comparison, so a tool that acts was held back."))
+            return self._results[call]
+
+        return tool if tool.world else replace(tool, function=stand_in)
