@@ -2,6 +2,22 @@
 
 import os
 
-# The stored outputs are the practice model's, whatever the learner's .env says.
-os.environ["AGENTLIB_MODEL"] = "practice"
-os.environ["AGENTLIB_LANG"] = "en"
+import pytest
+
+from scripts.notebooks import SETTINGS, is_as_built
+
+os.environ.update(SETTINGS)
+
+
+def pytest_ignore_collect(collection_path):
+    """A learner's edits are theirs to make. CI has no learner, and leaves nothing out."""
+    if collection_path.suffix == ".ipynb" and not os.environ.get("CI"):
+        return not is_as_built(collection_path) or None
+    return None
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_terminal_summary(terminalreporter, config):
+    paths = [*config.rootpath.glob("notebooks/*.ipynb"), *config.rootpath.glob("solutions/*.ipynb")]
+    for path in filter(pytest_ignore_collect, sorted(paths)):
+        terminalreporter.write_line(f"Not tested, because you have changed it: {path.name}")

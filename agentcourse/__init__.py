@@ -1,6 +1,21 @@
 """What teaches: everything in the course that an agent itself has no need of."""
 
+from typing import TYPE_CHECKING
+
+from agentcourse.exercises import exercise
+from agentcourse.overview import progress
+from agentcourse.record import stop_recording
 from agentcourse.watching import watch
 from agentcourse.worlds import Kitchen
 
-__all__ = ["Kitchen", "watch"]
+if TYPE_CHECKING:
+    from agentcourse.quizzes.widget import Quiz
+
+__all__ = ["Kitchen", "exercise", "progress", "quiz", "stop_recording", "watch"]
+
+
+def quiz(lesson: str | int) -> "Quiz":
+    """A lesson's quiz, such as quiz("01"). Make this the last line of a cell."""
+    from agentcourse.quizzes.widget import Quiz  # ipywidgets is slow to load
+
+    return Quiz(lesson)

@@ -1,22 +1,22 @@
 """The `agentcourse` command."""
 
+import io
 import os
 import sys
 from pathlib import Path
 
 import click
 
+from agentcourse import course, overview
+from agentcourse.course import INDEX
 from agentlib.i18n import _
 
-INDEX = "notebooks/00_index.ipynb"
 PASS_ON = {"ignore_unknown_options": True}
 
 
 def course_folder() -> Path:
-    """The course that this folder is part of, or else the one that this code came with."""
-    for folder in (Path.cwd(), *Path.cwd().parents, Path(__file__).resolve().parent.parent):
-        if (folder / INDEX).is_file():
-            return folder
+    if folder := course.course_folder():
+        return folder
     raise click.ClickException(_("Run this in the course folder, the one that holds notebooks/."))
 
 
@@ -38,6 +38,8 @@ def lab_options(folder: Path) -> list[str]:
 @click.group(epilog=_("`python start.py local` adds the packages for a real local model."))
 def main() -> None:
     """A course on how an agent uses tools."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe may have no sign for ✓
+        sys.stdout.reconfigure(errors="replace")
 
 
 @main.command(context_settings=PASS_ON)
@@ -52,6 +54,12 @@ def lab(options: tuple[str, ...]) -> None:
     click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))
     click.echo(_("Leave this window open while you work. Press Ctrl-C twice to stop.") + "\n")
     LabApp.launch_instance([*lab_options(course_folder()), *options])
+
+
+@main.command()
+def progress() -> None:
+    """Show which exercises you have passed."""
+    click.echo(overview.progress())
 
 
 @main.command(context_settings=PASS_ON)

@@ -13,6 +13,10 @@ from agentlib.i18n import _
 T = TypeVar("T")
 
 
+class NewerFile(ValueError):
+    """Nothing is wrong with the file. A later release of the course wrote it."""
+
+
 def write(path: str | os.PathLike[str], kind: str, version: int, data: dict[str, Any]) -> None:
     path = Path(path)
     text = json.dumps(
@@ -40,8 +44,9 @@ def read(path: str | os.PathLike[str], kind: str, version: int, shape: TypeAdapt
         text = _('{path} is some other kind of file: its "format" is not "{kind}".')
         raise ValueError(text.format(path=path, kind=kind))
     if (found := data.pop("version", None)) != version:
+        kind_of_error = NewerFile if isinstance(found, int) and found > version else ValueError
         text = _("{path} has version {found}, and this code reads {version}. Update the course.")
-        raise ValueError(text.format(path=path, found=found, version=version))
+        raise kind_of_error(text.format(path=path, found=found, version=version))
     try:
         return shape.validate_python(data, extra="allow")
     except ValidationError as error:

@@ -12,5 +12,10 @@ def _catalogue(language: str) -> gettext.NullTranslations:
     return gettext.translation("agentcourse", folder, [language], fallback=True)
 
 
+def N_(message: str) -> str:
+    """Marks text for the catalogue where it is written. `_()` translates it where it is shown."""
+    return message
+
+
 def _(message: str) -> str:
     return _catalogue(os.environ.get("AGENTLIB_LANG", "en")).gettext(message)

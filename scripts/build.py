@@ -1,4 +1,4 @@
-"""Refresh what is derived: the notebooks' stored outputs, and requirements.txt.
+"""Refresh what is derived: stored outputs, the exercise notebooks, and requirements.txt.
 
 python -m scripts.build [NOTEBOOK...]   refresh them all, or only these notebooks
 python -m scripts.build --check         change nothing, and fail if one is stale
@@ -11,14 +11,21 @@ from pathlib import Path
 
 import click
 
-from scripts import notebooks, requirements
+from agentcourse.exercises.exercise import SOLUTIONS
+from scripts import exercises, notebooks, requirements
 from scripts.bootstrap import ROOT
 
 
 def derived(only: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
     """Each file, and what it should hold."""
-    for path in only or sorted(ROOT.glob("notebooks/*.ipynb")):
-        yield path, notebooks.to_json(notebooks.executed(path))
+    solutions = sorted(ROOT.glob("solutions/*.ipynb"))
+    for path in only or [*sorted(ROOT.glob("notebooks/*.ipynb")), *solutions]:
+        notebook = notebooks.executed(notebooks.read(path), path.parent)
+        yield path, notebooks.to_json(notebook)
+        if path in solutions:
+            blank = exercises.without_answers(notebook)
+            yield ROOT / "exercises" / path.name, notebooks.to_json(blank)
+    yield SOLUTIONS, exercises.answers(map(notebooks.read, solutions))
     if not only:
         yield ROOT / "requirements.txt", requirements.pinned()
 
@@ -36,6 +43,7 @@ def main(check: bool, only: tuple[Path, ...]) -> None:
     for path, fresh in derived(only):
         stored = path.read_text(encoding="utf-8") if path.exists() else ""
         if not check:
+            path.parent.mkdir(exist_ok=True)
             path.write_text(fresh, encoding="utf-8", newline="\n")
         elif changes := list(difflib.unified_diff(comparable(stored), comparable(fresh), n=0)):
             click.echo("\n".join(line[:200] for line in changes[2:12]))

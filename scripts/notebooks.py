@@ -1,5 +1,6 @@
 """Run a notebook, and keep only what is the same on every run and readable without a kernel."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -12,24 +13,62 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+# The stored outputs are the practice model's, whatever the learner's own settings and progress.
+SETTINGS = {"AGENTLIB_MODEL": "practice", "AGENTLIB_LANG": "en", "AGENTCOURSE_PROGRESS": "off"}
 
 
-def executed(path: Path) -> NotebookNode:
+def read(path: Path) -> NotebookNode:
     notebook: NotebookNode = nbformat.read(path, as_version=4)
+    return notebook
+
+
+def tags(cell: NotebookNode) -> list[str]:
+    return list(cell.metadata.get("tags", ()))
+
+
+def executed(notebook: NotebookNode, folder: Path) -> NotebookNode:
     client = NotebookClient(
         notebook, timeout=120, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
     client.extra_arguments = ["--log-level=ERROR"]
-    client.execute(cwd=str(path.parent), env=os.environ | {"AGENTLIB_MODEL": "practice"})
-    notebook.metadata = nbformat.from_dict(METADATA)
+    client.execute(cwd=str(folder), env=os.environ | SETTINGS)
+    return tidied(notebook)
+
+
+def tidied(notebook: NotebookNode) -> NotebookNode:
     for number, cell in enumerate(notebook.cells, 1):
         cell.id = f"cell-{number:02}"
-        cell.metadata = {key: cell.metadata[key] for key in ("tags",) if cell.metadata.get(key)}
-        if "predict" in cell.metadata.get("tags", ()):
+        cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
+        if "predict" in tags(cell):
             cell.metadata["jupyter"] = {"outputs_hidden": True}  # until the learner runs it
+        if cell.cell_type == "raw":
+            cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", ()):
             output.get("data", {}).pop(WIDGET_VIEW, None)
+    notebook.metadata = nbformat.from_dict({**METADATA, "built": _fingerprint(notebook)})
     return notebook
+
+
+def is_as_built(path: Path) -> bool:
+    """False for a notebook that a learner has made, or has changed or run and then saved."""
+    try:
+        notebook = read(path)
+    except (ValueError, nbformat.ValidationError):
+        return False
+    return bool(notebook.metadata.get("built") == _fingerprint(notebook))
+
+
+def _fingerprint(notebook: NotebookNode) -> str:
+    parts = [
+        (cell.source, cell.get("execution_count"), [_as_text(o) for o in cell.get("outputs", ())])
+        for cell in notebook.cells
+    ]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def _as_text(output: NotebookNode) -> object:
+    data = output.get("data", {})
+    return output.output_type, output.get("text"), data.get("text/plain"), WIDGET_VIEW in data
 
 
 def to_json(notebook: NotebookNode) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from scripts.notebooks import is_as_built
+
 ROOT = Path(__file__).resolve().parent.parent
 USERS = {123: "Anna", 456: "Ben"}
 GOAL = "Who is user 123?"
@@ -20,6 +22,12 @@ def ask(tool="get_user_data", /, **parameters):
 
 
 ANNA = ask(user_id=123)
+
+
+def untouched(pattern):
+    """The notebooks that the learner has left as they were. In CI, all of them."""
+    paths = sorted(ROOT.glob(pattern))
+    return [path for path in paths if os.environ.get("CI") or is_as_built(path)]
 
 
 def require(present, reason):

@@ -5,9 +5,9 @@ import re
 import nbformat
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, untouched
 
-NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+NOTEBOOKS = untouched("notebooks/*.ipynb") + untouched("solutions/*.ipynb")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)

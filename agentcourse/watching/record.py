@@ -88,6 +88,9 @@ class Record:
                 elif self._is_reply(message):
                     break
 
+    def tools_changed(self) -> None:
+        self._fault("tools_changed", _("Your loop changed the table of tools that it was given."))
+
     def ended(self, stop: Stop | None, detail: str = "") -> None:
         """With no `stop`, the loop returned."""
         for each in self.open:

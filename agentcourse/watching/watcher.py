@@ -20,7 +20,7 @@ from agentlib.tools import Tools, by_name, scene_of
 from agentlib.trace import Trace
 
 MAX_EVENTS = 5_000
-MAX_IDLE_LINES = 100_000  # lines run without a call of the model or of a tool
+MAX_IDLE_LINES = 20_000  # lines run without a call of the model or of a tool
 
 
 class Endless(BaseException):
@@ -34,6 +34,13 @@ def watch(
 
     A loop that crashes, or calls the model more than `max_cycles` times, is drawn like any other.
     """
+    return watch_with_result(my_loop, model, tools, goal, max_cycles)[0]
+
+
+def watch_with_result(
+    my_loop: Callable[..., Any], model: Model, tools: Tools, goal: str, max_cycles: int
+) -> tuple[Run, Any]:
+    """The run, and what the loop returned."""
     if not (callable(my_loop) and callable(model) and isinstance(goal, str)):
         raise TypeError(
             _('Pass the loop without calling it: watch(my_loop, model, tools, "goal").')
@@ -44,9 +51,10 @@ def watch(
     record = Record(run, trace)
     watcher = Watcher(my_loop, record, max_cycles)
     stand_ins = {name: watcher.tool(tool) for name, tool in table.items()}
+    watcher.table, returned = stand_ins, None
     try:
         with watcher.tracing():
-            my_loop(watcher.model(model), stand_ins, goal)
+            returned = my_loop(watcher.model(model), stand_ins, goal)
     except Endless:
         record.ended("endless")
     except ModelError as error:
@@ -55,7 +63,7 @@ def watch(
         record.ended("crashed", f"{type(error).__name__}: {error}")
     else:
         record.ended("endless" if watcher.stopping else None)
-    return run
+    return run, returned
 
 
 def _source(function: Callable[..., Any]) -> str:
@@ -78,6 +86,7 @@ class Watcher:
         self.calls = self.idle_lines = 0
         self.depth = 0  # above 0 inside the model, a tool or `execute`
         self.positions: dict[CodeType, int] = {}  # where each function's last line began
+        self.table: dict[str, Tool] | None = None  # the loop's tools, until it changes them
         self.handed: Any = None  # the list that the model last got
         self.requests: list[Request] = []  # the very dicts that the loop got back
 
@@ -200,6 +209,9 @@ class Watcher:
         return self._in_loop
 
     def _notice(self, variables: list[Any]) -> None:
+        if self.table is not None and len(self.table) != len(self.record.run.specs):
+            self.table = None
+            self.record.tools_changed()
         for each, request in zip(self.record.open, self.requests, strict=False):
             if any(value is request for value in variables):
                 self.record.announce(each)

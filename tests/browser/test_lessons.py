@@ -1,12 +1,10 @@
 import pytest
 
 from tests.browser.lab import press
-from tests.support import ROOT
+from tests.support import untouched
 
 LESSONS = [
-    path.name
-    for path in sorted(ROOT.glob("notebooks/*.ipynb"))
-    if "show(" in path.read_text("utf-8")
+    path.name for path in untouched("notebooks/*.ipynb") if "show(" in path.read_text("utf-8")
 ]
 RUN = """
 from agentlib import Agent

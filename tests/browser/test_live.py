@@ -61,3 +61,9 @@ Console(Agent(ScriptedModel([paid, "Done."]), [pay], policy=lambda *_: "ask"), "
     expect(console.get_by_role("alert")).to_contain_text('"euros": 900')
     press(console, "Deny")
     expect(console.locator(".al-chip").first).to_contain_text("pay ✓ ran pay ✕ did not run")
+
+
+def test_a_quiz_answers_a_click(lab, expect):
+    quiz = lab.run("from agentcourse import quiz\nquiz('01')").widgets().first
+    press(quiz, "harmless things")
+    expect(quiz.get_by_role("status")).to_contain_text("Reading is an action too")

@@ -1,0 +1,149 @@
+"""The model only asks."""
+
+import json
+from typing import Any
+
+from agentcourse.checks import samples
+from agentcourse.checks.samples import ask, the_request
+from agentcourse.checks.trial import Spies, Trial, check, code
+from agentlib.i18n import N_, _
+
+
+@check(
+    "01-request",
+    "ben_request",
+    N_("You wrote a request, and nothing has run."),
+    N_("A request says which tool, and with which values. It doesn't call anything."),
+    N_('It is a dict with two keys, "tool" and "parameters". The second holds another dict.'),
+)
+def request(answer: Any) -> None:
+    trial = Trial(_("Reading your dict as the system would."), _("A request for user 456."))
+    trial.given(answer, dict, _("A request is a dict, like `model_output` in the lesson."))
+    trial.need(
+        "name" not in answer or "id" not in answer,
+        _("That is a result. You called the tool, and a model can only ask."),
+    )
+    trial.need(
+        {"tool", "parameters"} <= answer.keys(),
+        _('The system looks for the keys "tool" and "parameters".'),
+    )
+    trial.need(
+        isinstance(answer["tool"], str),
+        _("A model writes only text, so it gives the tool's name, in quotes."),
+    )
+    trial.need(answer["tool"] == "get_user_data", _("The name must be exactly the tool's own."))
+    given = answer["parameters"]
+    trial.need(
+        isinstance(given, dict) and [*given] == ["user_id"],
+        _("The parameters are a dict, from each parameter's name to its value."),
+    )
+    trial.need(not isinstance(given["user_id"], str), _("An id is a number, so it has no quotes."))
+    trial.need(given["user_id"] == 456, _("That asks for somebody other than Ben."))
+
+
+@check(
+    "01-count",
+    "times_run",
+    N_("Writing, parsing and looking up run nothing. Only a call does."),
+    N_("Go through the lines, and ask of each: does this one call the function?"),
+    N_("`TOOLS[name]` only finds the function. It runs when brackets with arguments follow."),
+)
+def count(answer: Any) -> None:
+    trial = Trial(_("Comparing your number with what the code does."), _("Another number."))
+    trial.given(answer, int, _("Answer with a whole number, without quotes."))
+    trial.need(answer != 0, _("A request alone runs nothing, but here the system acts too."))
+    trial.need(
+        answer != 1, _("The system doesn't remember. The same request, run again, runs again.")
+    )
+    trial.need(answer != 3, _("Finding a function in the table is not yet calling it."))
+    trial.need(answer == 2, _("Writing a request, or parsing one, doesn't run the tool."))
+
+
+@check(
+    "01-dispatch",
+    "dispatch",
+    N_("That line is the heart of every agent's system."),
+    N_("There are two steps: find the function by its name, and then call it."),
+    N_('The name is `model_output["tool"]`, and it is a key of `tools`.'),
+    N_("`function(**some_dict)` passes a dict's items as named arguments. Return what that gives."),
+)
+def dispatch(answer: Any) -> None:
+    for wanted in (
+        ask("get_user_data", user_id=123),
+        ask("get_user_data", user_id=456),
+        ask("find_train", destination="Rome", origin="Oslo"),
+        ask("count_mugs"),
+    ):
+        spies, name, given = Spies(), wanted["tool"], wanted["parameters"]
+        right = getattr(samples, name)(**given)
+        expected = _("One run of `{tool}`, and its result: {result}.")
+        trial = Trial(the_request(wanted), expected.format(tool=name, result=code(right)))
+        causes: dict[type[BaseException], str] = {
+            KeyError: _(
+                "Other requests have other tools and parameters. Take both from the request, and "
+                "the function from `tools`."
+            ),
+            TypeError: _(
+                "Look the name up in `tools`, and pass each parameter under its own name."
+            ),
+        }
+        result = trial.call(answer, wanted, spies.tools(*samples.ALL), if_raises=causes)
+        trial.need(not callable(result), _("You found the function, but didn't call it."))
+        trial.did += " " + spies.told()
+        trial.need(spies.calls, _("The result must come from running a function out of `tools`."))
+        trial.need(
+            {ran for ran, _given in spies.calls} == {name},
+            _("Only the tool that the request names should run."),
+        )
+        trial.need(
+            len(spies.calls) == 1, _("Each call runs the tool again. Keep the first result.")
+        )
+        got = spies.calls[0][1]
+        trial.need(
+            given not in got.values(), _("The tool got the whole dict as one argument. Unpack it.")
+        )
+        trial.need(
+            got == given or sorted(map(str, got.values())) != sorted(map(str, given.values())),
+            _("A model may write the parameters in any order. Pass them by name."),
+        )
+        trial.need(got == given, _("The values must come from the request, not from the example."))
+        trial.returned(result)
+        trial.need(
+            result == right,
+            _("Return the tool's result as it is. Turning it into text comes later."),
+        )
+
+
+def _tagged(*requests: dict[str, Any]) -> str:
+    calls = [{"name": each["tool"], "arguments": each["parameters"]} for each in requests]
+    return f"<tool_call>{json.dumps(calls)}</tool_call>"
+
+
+@check(
+    "01-parse",
+    "read_requests",
+    N_("Every tool-calling API does this to a model's text before you see it."),
+    N_("Start with the easy case: is there a `<tool_call>` in the text at all?"),
+    N_('`text.split("<tool_call>")[1]` is what follows the tag. Cut the end off in the same way.'),
+    N_('`json.loads` gives a list. Make a new dict from the "name" and "arguments" of each item.'),
+)
+def parse(answer: Any) -> None:
+    anna, train = (
+        ask("get_user_data", user_id=123),
+        ask("find_train", origin="Oslo", destination="Rome"),
+    )
+    for text, right, why in (
+        (
+            _tagged(anna),
+            [anna],
+            _('Each request has the keys "tool" and "parameters", not the model\'s own.'),
+        ),
+        (_tagged(train), [train], _("The requests must come from the text, not from the example.")),
+        (_tagged(train, anna), [train, anna], _("One reply can hold several requests.")),
+        (f"Let me see. {_tagged(anna)} Wait.", [anna], _("There may be words around the tags.")),
+        ("It is Anna.", [], _("A reply with no tags asks for nothing.")),
+    ):
+        trial = Trial(_("The text {text}.").format(text=f"`{text}`"), code(right))
+        result = trial.result(answer, text, if_raises={ValueError: why, IndexError: why})
+        trial.need(isinstance(result, list), _("Return a list, even for one request."))
+        trial.need(result == right, why)

@@ -1,0 +1,198 @@
+"""Describing tools."""
+
+from typing import Any
+
+from agentcourse.checks import samples
+from agentcourse.checks.trial import Trial, check, code
+from agentlib import Agent, Tool, describe
+from agentlib.i18n import N_, _
+from agentlib.models import PracticeModel
+
+
+def _types(spec: Any) -> dict[str, Any]:
+    return {name: each.get("type") for name, each in spec["parameters"]["properties"].items()}
+
+
+@check(
+    "02-spec",
+    "forecast_spec",
+    N_("A model that has never seen your code could now ask for it."),
+    N_("A spec says three things: what to call the tool, when to use it, and what to send."),
+    N_('The keys are "name", "description" and "parameters". The last maps names to types.'),
+    N_('JSON has its own names for types, in quotes: "string", "integer", "number", "boolean".'),
+)
+def spec(answer: Any) -> None:
+    trial = Trial(_("Pairing your spec with `get_forecast`."), _("A spec that fits the function."))
+    trial.given(answer, dict, _("A spec is a dict."))
+    trial.need(
+        {"name", "description", "parameters"} <= answer.keys(),
+        _('A spec has three keys: "name", "description" and "parameters".'),
+    )
+    trial.need(answer["name"] == "get_forecast", _("The name is the function's own, as text."))
+    trial.need(
+        isinstance(answer["description"], str) and answer["description"].strip(),
+        _("A model chooses by the description, so it can't be empty."),
+    )
+    try:
+        made = Tool.from_spec(answer, lambda city, days: None)
+    except TypeError:
+        trial.fail(_("The parameters need the same names as the function's, all of them."))
+    except ValueError:
+        trial.fail(_('Types are written in JSON\'s words, as text: "string" for a `str`.'))
+    kinds = _types(made.spec)
+    trial.need(
+        kinds["city"] == "string" and kinds["days"] in ("integer", "number"),
+        _("A city is text, and `days` is a count."),
+    )
+
+
+@check(
+    "02-describe",
+    "description",
+    N_("You changed what the model does, and touched no code."),
+    N_("Read the three goals. Which of their words does your description lack?"),
+    N_("People have several words for one thing. A description can hold them all."),
+    N_("Mention a warranty, a guarantee and repairs. Leave out what the other tool is for."),
+)
+def description(answer: Any) -> None:
+    def look_up(order_id: int) -> str:
+        return _("The warranty lasts two years. Repairs are free.")
+
+    def parcel(order_id: int) -> str:
+        return _("It arrives on Monday.")
+
+    Trial(_("Reading your description."), "").given(answer, str, _("A description is a string."))
+    mine = Tool.from_spec(
+        {"name": "look_up", "description": answer, "parameters": {"order_id": "integer"}}, look_up
+    )
+    other = Tool.from_spec(
+        {
+            "name": "parcel",
+            "description": _("Find out when an order will arrive."),
+            "parameters": {"order_id": "integer"},
+        },
+        parcel,
+    )
+    lacking = _("The model only has your words, and they don't meet this goal's.")
+    for goal, right, why in (
+        (_("Is order 55 under warranty?"), "look_up", lacking),
+        (
+            _("Does order 56 have a guarantee?"),
+            "look_up",
+            _("A user may have another word for the same thing."),
+        ),
+        (
+            _("Can order 57 be repaired?"),
+            "look_up",
+            _("The tool answers a second question too, and the description should say so."),
+        ),
+        (
+            _("When will order 58 arrive?"),
+            "parcel",
+            _("Your description claims the other tool's job. Say only what this one does."),
+        ),
+    ):
+        trial = Trial(
+            _("The goal {goal}").format(goal=code(goal)),
+            _("A request for `{tool}`.").format(tool=right),
+        )
+        trial.run = Agent(PracticeModel(), [mine, other]).run(goal)
+        asked = [each.request["tool"] for each in trial.run.observations]
+        trial.need(
+            asked == [right],
+            why,
+            _("The practice model asked for: {tools}.").format(
+                tools=", ".join(asked) or _("nothing")
+            ),
+        )
+
+
+@check(
+    "02-tool",
+    "shipping_cost",
+    N_("The function and its spec now have one source."),
+    N_("`@tool` reads a docstring and type hints. Has your function got both?"),
+    N_("A parameter with a default value is optional: `express: bool = False`."),
+    N_("The cost is `2 * kilos`, plus 5 if `express` is true."),
+)
+def tool(answer: Any) -> None:
+    trial = Trial(
+        _("Reading your tool's spec."),
+        _("A `Tool` with a description, a number `kilos` and an optional true-or-false `express`."),
+    )
+    if getattr(answer, "__name__", "") and not isinstance(answer, Tool):
+        trial.fail(
+            _("Without `@tool` above it, a function has no spec."),
+            _("Your answer is a plain function."),
+        )
+    trial.given(
+        answer, Tool, _("Pass the function itself to `check`, with no brackets after its name.")
+    )
+    (described,) = describe([answer])
+    trial.did = _("The model would read {spec}.").format(spec=code(described))
+    trial.need(described["description"], _("The description comes from the docstring."))
+    kinds = _types(described)
+    trial.need(
+        kinds.keys() == {"kilos", "express"},
+        _("Keep the parameters that the exercise gives, in the same order."),
+    )
+    trial.need(
+        kinds["kilos"] != "integer", _("A parcel can weigh 1.5 kilos, which no `int` allows.")
+    )
+    trial.need(
+        kinds == {"kilos": "number", "express": "boolean"},
+        _("The types come from the hints, and each parameter needs one."),
+    )
+    trial.need(
+        described["parameters"]["required"] == ["kilos"],
+        _("A parameter is optional only if it has a default value."),
+    )
+    for given, right in (((3,), 6), ((1.5, True), 8), ((10, False), 20)):
+        trial = Trial(f"`shipping_cost({', '.join(map(str, given))})`", code(right))
+        why = _("Work the cost out from both arguments: 2 a kilo, and 5 more for express.")
+        trial.need(trial.result(answer.function, *given) == right, why)
+
+
+def set_alarm(hour: int, volume: float, repeat: bool):  # type: ignore[no-untyped-def]
+    """Set an alarm."""
+
+
+@check(
+    "02-make-spec",
+    "make_spec",
+    N_("That is most of what `@tool` does."),
+    N_("A function has `__name__`, `__doc__` and `__annotations__`. Print them for one."),
+    N_('A dict can translate the types: `{int: "integer", ...}`. Skip the hint called "return".'),
+)
+def make_spec(answer: Any) -> None:
+    for function, parameters in (
+        (samples.get_user_data, {"user_id": "integer"}),
+        (samples.find_train, {"origin": "string", "destination": "string"}),
+        (set_alarm, {"hour": "integer", "volume": "number", "repeat": "boolean"}),
+        (samples.count_mugs, {}),
+    ):
+        right = {
+            "name": function.__name__,
+            "description": function.__doc__,
+            "parameters": parameters,
+        }
+        trial = Trial(_("The function `{name}`.").format(name=function.__name__), code(right))
+        hint = _('The hint called "return" is no parameter, and not every function has one.')
+        result = trial.result(
+            answer,
+            function,
+            if_raises={KeyError: hint + " " + _("And there are four types to translate.")},
+        )
+        trial.need(
+            isinstance(result, dict) and result.keys() == right.keys(),
+            _('A spec has three keys: "name", "description" and "parameters".'),
+        )
+        trial.need(
+            [result["name"], result["description"]] == [right["name"], right["description"]],
+            _("Read the name and the description from the function that you are given."),
+        )
+        trial.need("return" not in result["parameters"], hint)
+        trial.need(
+            result["parameters"] == parameters,
+            _('Types are written in JSON\'s words, as text: "string" for a `str`.'),
+        )

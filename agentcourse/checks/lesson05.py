@@ -1,0 +1,214 @@
+"""The loop."""
+
+from typing import Any
+
+from agentcourse.checks.loops import Script, follow
+from agentcourse.checks.samples import ask, reply
+from agentcourse.checks.trial import Trial, check, code
+from agentlib import Run
+from agentlib.i18n import N_, _
+
+
+@check(
+    "05-choice",
+    "choice",
+    N_("Two keys tell you all that the loop needs to know."),
+    N_('The text doesn\'t tell you. Look at "done" and at "requests".'),
+    N_("Test for two of the three choices. What is left is the third."),
+)
+def choice(answer: Any) -> None:
+    request = {"id": "a", **ask("count_mugs")}
+    for given, right, why in (
+        (
+            reply(content="It is Anna.", done=True),
+            "finish",
+            _("A reply that is `done` is the last."),
+        ),
+        (reply(request), "ask", _("A reply that holds requests asks for tools.")),
+        (
+            reply(content="Let me think."),
+            "write",
+            _("A reply with no requests isn't always the last. Only `done` ends the loop."),
+        ),
+        (
+            reply(request, content="I will look."),
+            "ask",
+            _("A reply can have text as well as requests."),
+        ),
+        (
+            reply(content="None left.", done=True),
+            "finish",
+            _("Go by the reply's keys, not by the example's words."),
+        ),
+    ):
+        trial = Trial(_("The reply {reply}.").format(reply=code(given)), code(right))
+        trial.need(trial.result(answer, given) == right, why)
+
+
+@check(
+    "05-cycles",
+    "counts",
+    N_("A cycle is one call of the model, however many tools it leads to."),
+    N_("Each item of the script is one reply, and each reply takes one call of the model."),
+    N_("Count the requests that get through the gates. Does the loop ever reach the last item?"),
+)
+def cycles(answer: Any) -> None:
+    trial = Trial(_("Comparing your numbers with the run."), _("Other numbers."))
+    shape = _('Answer with a dict that has the keys "model" and "tools".')
+    trial.given(answer, dict, shape)
+    trial.need(answer.keys() == {"model", "tools"}, shape)
+    trial.need(
+        answer["model"] != 5,
+        _("The loop ends at the first reply that is `done`. The rest of a script is never played."),
+    )
+    trial.need(
+        answer["model"] == 4,
+        _("Every reply takes one call: a note, a list of requests, and the answer too."),
+    )
+    trial.need(answer["tools"] != 3, _("A request that bounces at a gate runs no tool."))
+    trial.need(answer["tools"] == 2, _("One reply can hold several requests."))
+
+
+def _user(number: int) -> dict[str, Any]:
+    return ask("get_user_data", user_id=number)
+
+
+def _finishes(loop: Any, why_early: str = "") -> Run:
+    """The situations in which any right loop gets to the model's answer."""
+    train = ask("find_train", destination="Rome", origin="Oslo")
+    broken = {"tool": "get_user_data", "parameters": '{"user_id": 12'}
+    situations = [
+        Script(_("The model asks for one tool, and then finishes."), [_user(123), "It is Anna."]),
+        Script(_("The model finishes at once."), ["Hello!"]),
+        Script(
+            _("The model asks for a tool in each of three cycles."),
+            [train, ask("count_mugs"), _user(456), "Ben, 09:41."],
+        ),
+        Script(
+            _("The model asks for two tools in one reply, and then finishes."),
+            [["Both, then.", _user(456), _user(123)], "Ben and Anna."],
+        ),
+        Script(
+            _("The model writes a note, goes on, and asks for a tool."),
+            [{"content": "Let me think."}, train, "At 09:41."],
+        ),
+        Script(
+            _("The model asks for a tool that doesn't exist."),
+            [[ask("use_oven"), train], "No oven."],
+        ),
+        Script(
+            _("The model asks for a tool that raises an exception."),
+            [ask("get_report"), "No report."],
+        ),
+        Script(_("The model's parameters are broken JSON."), [broken, _user(123), "Anna."]),
+    ]
+    runs = [follow(loop, script, why_early) for script in situations]
+    return runs[0]
+
+
+def _gives_up(loop: Any) -> None:
+    why = _("`max_cycles` counts calls of the model: no more, and no fewer.")
+    endless = [_user(number) for number in range(20)]
+    notes = [{"content": f"Hm, {number}."} for number in range(20)]
+    follow(
+        loop,
+        Script(
+            _("The model never finishes, and `max_cycles` is 3."), endless, 3, {"max_cycles": 3}
+        ),
+        why,
+    )
+    follow(
+        loop,
+        Script(
+            _("The model only writes notes, and `max_cycles` is 4."), notes, 4, {"max_cycles": 4}
+        ),
+        why,
+    )
+    follow(
+        loop,
+        Script(_("The model never finishes, and `max_cycles` has its default."), endless, 10),
+        why,
+    )
+    follow(
+        loop,
+        Script(
+            _("The model finishes in cycle 2, and `max_cycles` is 2."),
+            [_user(123), "Anna."],
+            None,
+            {"max_cycles": 2},
+        ),
+        why,
+    )
+
+
+@check(
+    "05-fix",
+    "mended_agent",
+    N_("The list must outlive a cycle, and only `done` ends a run."),
+    N_("Where is `messages` made, and how often does that line run?"),
+    N_(
+        "Once that is mended: which of the model's three choices does the `if` mistake for another?"
+    ),
+)
+def fix(answer: Any) -> Run:
+    run = _finishes(answer)
+    _gives_up(answer)
+    return run
+
+
+@check(
+    "05-loop",
+    "run_agent",
+    N_("You have written an agent. Here it is at work."),
+    N_(
+        "Before the loop, make the list with the goal. Inside it: decide, request, execute, "
+        "observe."
+    ),
+    N_(
+        "Call `model(messages, describe(tools))`, append the reply, and return its text if it is "
+        '"done".'
+    ),
+    N_(
+        'For each request, append `{"role": "tool", "id": ..., "content": execute(request, '
+        "tools).text}`."
+    ),
+)
+def loop(answer: Any) -> Run:
+    run = _finishes(answer)
+    _gives_up(answer)
+    return run
+
+
+@check(
+    "05-repeats",
+    "impatient_agent",
+    N_("`Budget(repeats=...)` does much the same, and compares the results too."),
+    N_("Keep what the last reply asked for in a variable, and compare before you execute."),
+    N_("Two requests never have the same id. Compare only each one's tool and parameters."),
+)
+def repeats(answer: Any) -> Run:
+    too_strict = _(
+        "Give up only if the tools and the parameters are those of the reply just before."
+    )
+    _finishes(answer, too_strict)
+    follow(
+        answer,
+        Script(
+            _("The model asks for user 123, then 456, and then 123 again."),
+            [_user(123), _user(456), _user(123), "Done."],
+        ),
+        too_strict,
+    )
+    why = _("Compare each reply's tools and parameters with the last one's. The ids always differ.")
+    follow(answer, Script(_("The model asks for user 123 again and again."), [_user(123)], 2), why)
+    told = _("The model asks for a user, and then counts the mugs again and again.")
+    run = follow(answer, Script(told, [_user(456), ask("count_mugs")], 3), why)
+    trial = Trial(told, _("The repeated request is not run."))
+    trial.run = run
+    trial.need(
+        sum(o.ran for o in run.observations) == 2,
+        _("Compare before you execute, or the tool acts twice."),
+        _("The repeated request ran."),
+    )
+    _gives_up(answer)
+    return run

@@ -1,0 +1,48 @@
+"""Tools and requests for trials. Most differ from the lessons', so no answer can be memorised."""
+
+from typing import Any
+
+from agentcourse.checks.trial import code
+from agentlib.i18n import _
+
+SECRET = "password=tulip-42"
+
+
+def get_user_data(user_id: int) -> dict[str, Any]:
+    """Get a user by id."""
+    return {"id": user_id, "name": {"123": "Anna", "456": "Ben"}.get(str(user_id), "Carla")}
+
+
+def find_train(origin: str, destination: str) -> str:
+    """Find the next train between two cities."""
+    return f"{origin}-{destination} 09:41"
+
+
+def count_mugs() -> int:
+    """Count the mugs in stock."""
+    return 0
+
+
+def delete_user(user_id: int) -> str:
+    """Delete a user."""
+    return f"deleted {user_id}"
+
+
+def get_report() -> str:
+    """Get the sales report."""
+    raise ConnectionError(SECRET)
+
+
+ALL = (get_user_data, find_train, count_mugs, delete_user, get_report)
+
+
+def ask(tool: str, /, **parameters: object) -> dict[str, Any]:
+    return {"tool": tool, "parameters": parameters}
+
+
+def reply(*requests: dict[str, Any], content: str = "", done: bool = False) -> dict[str, Any]:
+    return {"role": "assistant", "content": content, "requests": list(requests), "done": done}
+
+
+def the_request(request: object) -> str:
+    return _("The request {request}.").format(request=code(request))

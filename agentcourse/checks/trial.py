@@ -1,0 +1,180 @@
+"""What every check is made of: a situation, a call of the learner's code, and a way to fail."""
+
+import dis
+import inspect
+import reprlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, NoReturn
+
+from agentcourse.checks.calling import Call, Line
+from agentlib import Run
+from agentlib.i18n import _
+
+Judge = Callable[[Any], Run | None]
+
+SHORT = reprlib.Repr()
+SHORT.maxstring = SHORT.maxother = 100
+SHORT.maxdict = SHORT.maxlist = 8
+
+
+@dataclass
+class Check:
+    id: str
+    name: str  # of the learner's answer, in the notebook
+    judge: Judge
+    lesson: str  # what a right answer has shown
+    hints: tuple[str, ...]
+
+
+def check(id: str, name: str, lesson: str, *hints: str) -> Callable[[Judge], Check]:
+    return lambda judge: Check(id, name, judge, lesson, hints)
+
+
+class NotAttempted(Exception):
+    pass
+
+
+class Miss(Exception):
+    def __init__(self, parts: dict[str, str], why: str, run: Run | None) -> None:
+        self.parts, self.why, self.run = parts, why, run
+
+
+def is_blank(answer: object) -> bool:
+    """Still the `...` of the starter, or a function that does nothing whatever."""
+    if not inspect.isfunction(function := getattr(answer, "function", answer)):
+        return answer is ... or answer is None
+    idle = {"RESUME", "NOP", "RETURN_VALUE"}
+    steps = [step for step in dis.get_instructions(function) if step.opname not in idle]
+    return all(step.opname.endswith("_CONST") and step.argval in (None, ...) for step in steps)
+
+
+def code(value: object) -> str:
+    return "`" + SHORT.repr(value).replace("`", "'") + "`"
+
+
+class Trial:
+    """One situation. `expected` says what should happen in it, without saying how."""
+
+    def __init__(self, tried: str, expected: str) -> None:
+        self.tried, self.expected = tried, expected
+        self.run: Run | None = None
+        self.did = ""
+        self.printed_at: Line | None = None
+
+    def fail(self, why: str, did: str = "", line: Line | None = None) -> NoReturn:
+        place = _("line {0}: `{1}`").format(*line) if line else ""
+        parts = {
+            _("I tried"): self.tried,
+            _("What happened"): did or self.did,
+            _("Where"): place,
+            _("Expected"): self.expected,
+            _("Likely cause"): why,
+        }
+        raise Miss({label: text for label, text in parts.items() if text}, why, self.run)
+
+    def need(self, holds: object, why: str, did: str = "") -> None:
+        if not holds:
+            self.fail(why, did)
+
+    def given(self, answer: Any, kind: type | tuple[type, ...], why: str) -> None:
+        """For an answer that is a value."""
+        self.did = _("Your answer is {value}.").format(value=code(answer))
+        self.need(isinstance(answer, kind), why)
+
+    def fits(self, function: Any, *args: object, **kwargs: object) -> None:
+        why = _("Pass the function itself to `check`, with no brackets after its name.")
+        self.need(
+            callable(function), why, _("Your answer is {value}.").format(value=code(function))
+        )
+        try:
+            inspect.signature(function).bind(*args, **kwargs)
+        except (TypeError, ValueError) as error:
+            did = _("Your function can't be called that way: {reason}.").format(reason=error)
+            why = _("Keep the parameters that the exercise gives, in the same order.")
+            self.fail(why, did, Call(function).first_line())
+        why = _("Write a plain function that returns its result: no `async`, and no `yield`.")
+        lazy = inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function)
+        self.need(not lazy, why, _("Calling your function ran none of its lines."))
+
+    def call(
+        self,
+        function: Any,
+        *args: object,
+        if_raises: Mapping[type[BaseException], str] = {},
+        may_raise: type[BaseException] | tuple[()] = (),
+    ) -> Any:
+        """Call the learner's function, and fail for the slips that any exercise can have."""
+        self.fits(function, *args)
+        call = Call(function).make(*args)
+        if isinstance(call.error, NotImplementedError):
+            raise NotAttempted
+        if call.endless:
+            why = _("A loop in your code has no way to end.")
+            self.fail(why, _("Your code was still going round, so I stopped it."), call.line)
+        if call.error and isinstance(call.error, may_raise):
+            self.did = _("Your code raised {error}.").format(error=code(call.error))
+            return call.error
+        if call.error:
+            self.crashed(call.error, call.line, if_raises)
+        self.did = _("Your code returned {value}.").format(value=code(call.result))
+        if call.changed_at:
+            self.changed(call.changed_at)
+        self.printed_at = call.printed_at if call.result is None else None
+        return call.result
+
+    def changed(self, line: Line | None) -> NoReturn:
+        did = _("Your code changed an argument that it was given.")
+        why = _("The caller still needs its own data. Read from it, and build something new.")
+        self.fail(why, did, line)
+
+    def returned(self, result: object) -> None:
+        """Where a result is due, and None is not one."""
+        if result is None and self.printed_at:
+            why = _("`print` only shows a value to you. The caller needs `return`.")
+            self.fail(why, _("Your code printed something, and returned `None`."), self.printed_at)
+        self.need(result is not None, _("A `return` is missing, at least for this case."))
+
+    def result(self, function: Any, *args: object, **options: Any) -> Any:
+        self.returned(result := self.call(function, *args, **options))
+        return result
+
+    def crashed(
+        self,
+        error: BaseException,
+        line: Line | None,
+        causes: Mapping[type[BaseException], str] = {},
+    ) -> NoReturn:
+        usual: dict[type[BaseException], str] = {
+            SystemExit: _("`exit` ends the whole program. To leave a function, use `return`."),
+            NameError: _("A name is misspelled, or the cell that defines it has not been run."),
+            BaseException: _("That line assumes something that isn't true in this situation."),
+        }
+        why = next(
+            why for kind, why in (*causes.items(), *usual.items()) if isinstance(error, kind)
+        )
+        self.fail(why, _("Your code raised {error}.").format(error=code(error)), line)
+
+
+class Spies:
+    """Tools for a trial, which note each call."""
+
+    def __init__(self) -> None:
+        self.calls: list[tuple[str, dict[str, Any]]] = []
+
+    def tools(self, *functions: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+        return {function.__name__: self._spy(function) for function in functions}
+
+    def _spy(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def spy(*args: Any, **kwargs: Any) -> Any:
+            given = inspect.signature(function).bind(*args, **kwargs).arguments
+            self.calls.append((function.__name__, dict(given)))
+            return function(*args, **kwargs)
+
+        return spy
+
+    def told(self) -> str:
+        ran = ", ".join(f"`{name}` {code(given)}" for name, given in self.calls[:4])
+        return _("These tools ran: {calls}.").format(calls=ran) if ran else _("No tool ran.")

@@ -1,0 +1,100 @@
+"""One exercise, as the learner meets it."""
+
+import json
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from agentcourse.checks import CHECKS
+from agentcourse.checks.trial import Miss, NotAttempted, is_blank
+from agentcourse.markup import Shown, render
+from agentcourse.record import note_progress
+from agentlib import Run
+from agentlib.i18n import _
+from agentlib.views.picture import picture
+
+SOLUTIONS = Path(__file__).with_name("solutions.json")  # derived from the notebooks in solutions/
+
+
+@dataclass(repr=False)
+class Verdict:
+    status: Literal["passed", "failed", "not_attempted"]
+    headline: str
+    parts: dict[str, str]  # what was tried, what happened, what was expected, and the likely cause
+    misconception: str = ""
+    run: Run | None = None
+    notice: str = ""  # about the progress file
+
+    @property
+    def message(self) -> str:
+        return "\n".join([self.headline, *(f"{k}: {v}" for k, v in self.parts.items())])
+
+    def __bool__(self) -> bool:
+        return self.status == "passed"
+
+    def __repr__(self) -> str:
+        return f"{self.message}\n{self.notice}".strip()
+
+    def _repr_html_(self) -> str:
+        return render("verdict.html", verdict=self) + (picture(self.run) if self.run else "")
+
+
+class Exercise:
+    def __init__(self, id: str) -> None:
+        self.id, self._check = id, CHECKS[id]
+        self._hints_given = 0
+
+    def __repr__(self) -> str:
+        return _("<Exercise {id}: use .check(answer), .hint() or .solution()>").format(id=self.id)
+
+    def check(self, answer: object = ...) -> Verdict:
+        """Try the answer out, and say how it went. This never raises."""
+        verdict = self._judge(answer)
+        if verdict.status != "not_attempted":
+            verdict.notice = note_progress(self.id, verdict.status)
+        return verdict
+
+    def _judge(self, answer: object) -> Verdict:
+        try:
+            if is_blank(answer):
+                raise NotAttempted
+            run = self._check.judge(answer)
+        except NotAttempted:
+            text = _("○ Not attempted yet. Write `{name}`, run its cell, and then run this one.")
+            return Verdict("not_attempted", text.format(name=self._check.name), {})
+        except Miss as miss:
+            return Verdict("failed", _("✕ Not yet."), miss.parts, miss.why, miss.run)
+        except (Exception, SystemExit) as error:  # an answer of a kind that no check foresaw
+            text = _("✕ Not yet. The check could not use this answer: {error!r}")
+            return Verdict("failed", text.format(error=error), {})
+        return Verdict("passed", f"{_('✓ Correct.')} {_(self._check.lesson)}", {}, run=run)
+
+    def hint(self) -> Shown:
+        """The hints so far, and one more."""
+        hints = self._check.hints
+        self._hints_given = min(self._hints_given + 1, len(hints))
+        label = _("Hint {number} of {count}")
+        parts = {
+            label.format(number=number, count=len(hints)): _(hint)
+            for number, hint in enumerate(hints[: self._hints_given], 1)
+        }
+        text = "\n".join(f"{label}: {hint}" for label, hint in parts.items())
+        return Shown(text, render("hints.html", parts=parts))
+
+    def solution(self) -> Shown:
+        code = json.loads(SOLUTIONS.read_bytes())[self.id]
+        return Shown(code, render("solution.html", code=code))
+
+
+def exercise(id: str) -> Exercise:
+    if not isinstance(id, str) or id not in CHECKS:
+        wanted = str(id).lower()
+        near = get_close_matches(wanted, CHECKS, 4, 0.5) or [i for i in CHECKS if wanted[:2] in i]
+        text = _("There is no exercise {id!r}. Did you mean one of these? {near}")
+        raise ValueError(text.format(id=id, near=", ".join(near or CHECKS)))
+    return _one_of_each(id)
+
+
+_one_of_each = cache(Exercise)  # so that it remembers which hints it has given

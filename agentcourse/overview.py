@@ -1,0 +1,25 @@
+"""How far the learner has got."""
+
+from agentcourse.checks import CHECKS
+from agentcourse.markup import Shown, render
+from agentcourse.quizzes.questions import QUESTIONS
+from agentcourse.record import read_progress
+from agentlib.i18n import _
+
+SIGNS = {"passed": "✓", "failed": "✕"}
+
+
+def progress() -> Shown:
+    results, notice = read_progress()
+    lessons = []
+    for number in sorted({id[:2] for id in CHECKS}):
+        marks = [(SIGNS.get(results.get(i, ""), "○"), i[3:]) for i in CHECKS if i[:2] == number]
+        quiz = [results.get(each.id) == "passed" for each in QUESTIONS if each.id[:2] == number]
+        tally = _("quiz {right}/{count}").format(right=sum(quiz), count=len(quiz))
+        lessons.append((number, marks, tally))
+    total = _("{passed} of {count} exercises passed (✓ passed, ✕ tried, ○ not tried)").format(
+        passed=sum(results.get(id) == "passed" for id in CHECKS), count=len(CHECKS)
+    )
+    lines = [f"{n}  {tally}  {'  '.join(map(' '.join, marks))}" for n, marks, tally in lessons]
+    html = render("progress.html", total=total, lessons=lessons, notice=notice)
+    return Shown("\n".join([total, *lines, notice]).strip(), html)

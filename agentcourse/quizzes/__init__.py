@@ -1,0 +1,1 @@
+"""A few questions for each lesson."""

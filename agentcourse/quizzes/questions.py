@@ -1,0 +1,26 @@
+"""The quiz questions, which are data: see `questions.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from agentlib.i18n import _
+
+
+class Option(NamedTuple):
+    text: str
+    why: str
+
+
+class Question:
+    def __init__(self, id: str, ask: str, place: int, options: list[list[str]]) -> None:
+        self.id, self.text = id, ask
+        self.right, *self.options = [Option(*option) for option in options]
+        self.options.insert(place - 1, self.right)
+
+    def explain(self, option: Option) -> str:
+        return f"{_('✓ Yes.') if option is self.right else _('✕ No.')} {_(option.why)}"
+
+
+SOURCE = Path(__file__).with_suffix(".toml")
+QUESTIONS = [Question(id, **rest) for id, rest in tomllib.loads(SOURCE.read_text("utf-8")).items()]

@@ -1,0 +1,65 @@
+"""The learner's progress file. Trouble with it gives a notice, and never stops a check."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
+
+from agentcourse.course import course_folder
+from agentlib import files
+from agentlib.i18n import _
+
+FORMAT, VERSION = "agentcourse.progress", 1
+SETTING = "AGENTCOURSE_PROGRESS"  # another path for the file, or "off"
+
+
+class Saved(TypedDict):
+    results: dict[str, str]  # "passed" or "failed", by the id of an exercise or a quiz question
+
+
+def stop_recording() -> None:
+    """From here on, this kernel neither reads nor changes the progress file."""
+    os.environ[SETTING] = "off"
+
+
+def note_progress(id: str, status: str) -> str:
+    def note(results: dict[str, str]) -> None:
+        if results.get(id) != "passed":  # playing with a right answer doesn't undo it
+            results[id] = status
+
+    return read_progress(note)[1]
+
+
+def read_progress(
+    change: Callable[[dict[str, str]], None] | None = None,
+) -> tuple[dict[str, str], str]:
+    """The results, and a notice if there is one. The lock keeps other kernels' results safe."""
+    if os.environ.get(SETTING) == "off":
+        return {}, ""
+    try:
+        path = Path(os.environ.get(SETTING) or (course_folder() or Path.cwd()) / ".progress.json")
+        if not change:
+            return _load(path)
+        with FileLock(f"{path}.lock", timeout=5):
+            results, notice = _load(path)
+            change(results)
+            files.write(path, FORMAT, VERSION, {"results": results})
+            return results, notice
+    except (OSError, files.NewerFile) as error:
+        return {}, _("Your progress can't be kept just now: {reason}").format(reason=error)
+
+
+def _load(path: Path) -> tuple[dict[str, str], str]:
+    try:
+        return files.read(path, FORMAT, VERSION, TypeAdapter(Saved))["results"], ""
+    except FileNotFoundError:
+        return {}, ""
+    except files.NewerFile:
+        raise
+    except ValueError:
+        aside = path.replace(path.with_name(f"{path.name}.damaged-{os.urandom(3).hex()}"))
+        text = _("Your progress file was damaged. It is kept as {name}, and a new one begins.")
+        return {}, text.format(name=aside.name)
