@@ -2,16 +2,29 @@
 
 from typing import TYPE_CHECKING
 
+from agentcourse.api import get_client, practice_client
 from agentcourse.exercises import exercise
 from agentcourse.overview import progress
 from agentcourse.record import stop_recording
+from agentcourse.recordings import recording
 from agentcourse.watching import watch
-from agentcourse.worlds import Kitchen
+from agentcourse.worlds import Kitchen, Shop
 
 if TYPE_CHECKING:
     from agentcourse.quizzes.widget import Quiz
 
-__all__ = ["Kitchen", "exercise", "progress", "quiz", "stop_recording", "watch"]
+__all__ = [
+    "Kitchen",
+    "Shop",
+    "exercise",
+    "get_client",
+    "practice_client",
+    "progress",
+    "quiz",
+    "recording",
+    "stop_recording",
+    "watch",
+]
 
 
 def quiz(lesson: str | int) -> "Quiz":

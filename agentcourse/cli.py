@@ -57,6 +57,18 @@ def lab(options: tuple[str, ...]) -> None:
 
 
 @main.command()
+def doctor() -> None:
+    """Check the installation and the model, and say how to fix what fails."""
+    from agentcourse.doctor import examine
+
+    healthy = True
+    for passed, text in examine():
+        click.echo(f"{'ok  ' if passed else 'FAIL'}  {text}")
+        healthy &= passed
+    sys.exit(not healthy)
+
+
+@main.command()
 def progress() -> None:
     """Show which exercises you have passed."""
     click.echo(overview.progress())

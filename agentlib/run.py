@@ -48,6 +48,7 @@ class Run:
     events: list[Event] = field(default_factory=list)
     stop: Stop | None = None  # None while the run goes on
     answer: str | None = None
+    note: str = ""  # yours, such as how the run was made
     scene: list[Thing] = field(default_factory=list)  # the tools' worlds, at the start
     trace: Trace | None = None  # only in a run of somebody's own loop
     detail: str = field(default="", compare=False)  # the error that ended it; never saved

@@ -1,6 +1,7 @@
 """Small things that many tests share."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from scripts.notebooks import is_as_built
 
 ROOT = Path(__file__).resolve().parent.parent
 USERS = {123: "Anna", 456: "Ben"}
+REAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"  # the smaller ones never ask for a tool
 GOAL = "Who is user 123?"
 
 
@@ -28,6 +30,16 @@ def untouched(pattern):
     """The notebooks that the learner has left as they were. In CI, all of them."""
     paths = sorted(ROOT.glob(pattern))
     return [path for path in paths if os.environ.get("CI") or is_as_built(path)]
+
+
+def real_model_folder():
+    """Tests never download a model."""
+    require(find_spec("transformers"), "needs a real model: run `python start.py local`")
+    from huggingface_hub import try_to_load_from_cache
+
+    weights = try_to_load_from_cache(REAL_MODEL, "model.safetensors")
+    require(weights, f"needs {REAL_MODEL}: use it once, which downloads it")
+    return Path(weights).parent
 
 
 def require(present, reason):

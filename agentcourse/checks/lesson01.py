@@ -34,9 +34,10 @@ def request(answer: Any) -> None:
     trial.need(answer["tool"] == "get_user_data", _("The name must be exactly the tool's own."))
     given = answer["parameters"]
     trial.need(
-        isinstance(given, dict) and [*given] == ["user_id"],
+        isinstance(given, dict),
         _("The parameters are a dict, from each parameter's name to its value."),
     )
+    trial.need([*given] == ["user_id"], _("Use the name of the function's own parameter."))
     trial.need(not isinstance(given["user_id"], str), _("An id is a number, so it has no quotes."))
     trial.need(given["user_id"] == 456, _("That asks for somebody other than Ben."))
 
@@ -90,7 +91,13 @@ def dispatch(answer: Any) -> None:
         result = trial.call(answer, wanted, spies.tools(*samples.ALL), if_raises=causes)
         trial.need(not callable(result), _("You found the function, but didn't call it."))
         trial.did += " " + spies.told()
-        trial.need(spies.calls, _("The result must come from running a function out of `tools`."))
+        trial.need(
+            spies.calls,
+            _(
+                "The result must come from running a function out of `tools`, the argument. The "
+                "lesson's `TOOLS` is another table."
+            ),
+        )
         trial.need(
             {ran for ran, _given in spies.calls} == {name},
             _("Only the tool that the request names should run."),
@@ -99,6 +106,10 @@ def dispatch(answer: Any) -> None:
             len(spies.calls) == 1, _("Each call runs the tool again. Keep the first result.")
         )
         got = spies.calls[0][1]
+        trial.need(
+            not given or [*got.values()] != [*given],
+            _("One `*` passes a dict's keys. It takes two."),
+        )
         trial.need(
             given not in got.values(), _("The tool got the whole dict as one argument. Unpack it.")
         )
@@ -140,7 +151,11 @@ def parse(answer: Any) -> None:
         ),
         (_tagged(train), [train], _("The requests must come from the text, not from the example.")),
         (_tagged(train, anna), [train, anna], _("One reply can hold several requests.")),
-        (f"Let me see. {_tagged(anna)} Wait.", [anna], _("There may be words around the tags.")),
+        (
+            f"Let me see [1]. {_tagged(anna)} Wait [2].",
+            [anna],
+            _("There may be words around the tags."),
+        ),
         ("It is Anna.", [], _("A reply with no tags asks for nothing.")),
     ):
         trial = Trial(_("The text {text}.").format(text=f"`{text}`"), code(right))

@@ -10,7 +10,12 @@ from agentlib.models import PracticeModel
 
 
 def _types(spec: Any) -> dict[str, Any]:
-    return {name: each.get("type") for name, each in spec["parameters"]["properties"].items()}
+    """Each parameter's type. `int | float` is a number, and `bool | None` is true or false."""
+    kinds = {}
+    for name, schema in spec["parameters"]["properties"].items():
+        options = {each.get("type") for each in schema.get("anyOf", [schema])} - {"null"}
+        kinds[name] = "number" if options == {"integer", "number"} else ", ".join(map(str, options))
+    return kinds
 
 
 @check(
@@ -38,7 +43,17 @@ def spec(answer: Any) -> None:
     except TypeError:
         trial.fail(_("The parameters need the same names as the function's, all of them."))
     except ValueError:
+        listed = answer["parameters"]
+        mixed = isinstance(listed, dict) and isinstance(listed.get("city"), dict)
+        trial.need(
+            not mixed,
+            _("That mixes two forms. In the shorthand, a name maps straight to its type."),
+        )
         trial.fail(_('Types are written in JSON\'s words, as text: "string" for a `str`.'))
+    trial.need(
+        answer["description"] != samples.get_user_data.__doc__,
+        _("That describes the lesson's tool, not this one."),
+    )
     kinds = _types(made.spec)
     trial.need(
         kinds["city"] == "string" and kinds["days"] in ("integer", "number"),

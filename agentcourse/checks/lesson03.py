@@ -39,7 +39,10 @@ def exists(answer: Any) -> None:
             request,
             tools,
             if_raises={
-                KeyError: _("Looking up a missing key raises. Ask first whether it is there.")
+                KeyError: _(
+                    'Looking up a missing key raises. The name is under "tool", and may not be in '
+                    "the table."
+                )
             },
         )
         trial.need(not spies.calls, _("A gate only looks. It must not run the tool."), spies.told())
@@ -58,6 +61,8 @@ def gates(answer: Any) -> None:
     trial = Trial(_("Comparing your list with what `execute` does."), _("Four statuses, in order."))
     trial.given(answer, (list, tuple), _("Answer with a list of four strings."))
     trial.need(len(answer) == 4, _("Answer with a list of four strings."))
+    known = all(each in ("ok", "unknown_tool", "invalid", "denied", "failed") for each in answer)
+    trial.need(known, _("Use the statuses exactly as the exercise writes them."))
     for number, (given, (right, why)) in enumerate(
         zip(
             answer,
@@ -145,7 +150,9 @@ def _guards(answer: Any) -> None:
         ),
     ):
         trial, spies, result = _try(answer, request, allowed, _("An error, and no tool run."), why)
-        trial.need(not spies.calls, why)
+        refused = isinstance(result, str) and result.startswith("Error")
+        through = _("A tool outside `allowed` got through. Test the request's name against it.")
+        trial.need(not spies.calls, why if refused else through)
         _refuses(trial, result)
 
 
@@ -179,6 +186,7 @@ def survive(answer: Any) -> None:
             ask("count_mugs", colour="red"),
             _("A missing or extra parameter raises at the call. Catch that."),
         ),
+        (ask("get_report", year=1999), _("A tool can raise any kind of exception.")),
         (ask("get_report"), _("A tool can raise any kind of exception.")),
     ):
         trial, _spies, result = _try(

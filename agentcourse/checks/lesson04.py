@@ -26,7 +26,8 @@ def message(answer: Any) -> None:
         request = {"id": id, **ask("get_user_data", user_id=123)}
         tried = f"{the_request(request)} {_('Its result is {result}.').format(result=code(result))}"
         trial = Trial(tried, _("A message that answers this request with this result."))
-        made = trial.result(answer, request, result)
+        raw = {AttributeError: _("`result` is what the tool returned. It is not an observation.")}
+        made = trial.result(answer, request, result, if_raises=raw)
         trial.need(
             isinstance(made, dict) and {"role", "id", "content"} <= made.keys(),
             _('A message with a result is a dict with "role", "id" and "content".'),

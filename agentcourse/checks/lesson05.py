@@ -188,17 +188,31 @@ def loop(answer: Any) -> Run:
 )
 def repeats(answer: Any) -> Run:
     too_strict = _(
-        "Give up only if the tools and the parameters are those of the reply just before."
+        "Give up only if there are requests, and all the tools and the parameters are those of "
+        "the reply just before."
     )
-    _finishes(answer, too_strict)
-    follow(
-        answer,
-        Script(
+    note, mugs = {"content": "Hm."}, ask("count_mugs")
+    for told, outputs in (
+        (
             _("The model asks for user 123, then 456, and then 123 again."),
-            [_user(123), _user(456), _user(123), "Done."],
+            [_user(123), _user(456), _user(123)],
         ),
-        too_strict,
-    )
+        (
+            _("The model gets user 123, and then deletes user 123."),
+            [_user(123), ask("delete_user", user_id=123)],
+        ),
+        (
+            _("Two replies have the same first request, and another second one."),
+            [[mugs, _user(123)], [mugs, _user(456)]],
+        ),
+        (
+            _("The model asks for user 123, writes a note, and asks again."),
+            [_user(123), note, _user(123)],
+        ),
+        (_("The model writes two notes in a row."), [note, note]),
+    ):
+        follow(answer, Script(told, [*outputs, "Done."]), too_strict)
+    _finishes(answer, too_strict)
     why = _("Compare each reply's tools and parameters with the last one's. The ids always differ.")
     follow(answer, Script(_("The model asks for user 123 again and again."), [_user(123)], 2), why)
     told = _("The model asks for a user, and then counts the mugs again and again.")

@@ -71,6 +71,12 @@ def steer(answer: Any) -> Run:
         kitchen.state.soup,
         _("The model passed it over, as a poor match or as risky. Use the error's own verb."),
     )
+    verb = dict(PracticeModel().rank(_("thaw"), describe(tools)))["press_button"]
+    trial.need(
+        verb,
+        _("That worked by luck. Say what the button does to frozen food."),
+        _("The model made soup, but your description doesn't say what the button is for."),
+    )
     return trial.run
 
 
@@ -88,7 +94,9 @@ def steer(answer: Any) -> Run:
 def be_the_model(answer: Any) -> Run:
     broken = Kitchen()
     broken.break_stove()
-    results = _("Let the observations decide. A fixed list of steps fits only one kitchen.")
+    results = _(
+        "Let the text of the last observation decide. A fixed list of steps fits only one kitchen."
+    )
     runs = [
         _cook(answer, kitchen, told, why)
         for kitchen, told, why in (
@@ -110,6 +118,8 @@ def _cook(next_tool: Any, kitchen: Kitchen, told: str, why: str) -> Run:
     trial = Trial(
         told, _("Soup, and then `None`, within 10 cycles and with only tools from the list.")
     )
+
+    start = kitchen.snapshot()
 
     def your_function(messages: list[Message], specs: list[Spec]) -> Reply:
         trial.run = agent.last_run
@@ -135,5 +145,17 @@ def _cook(next_tool: Any, kitchen: Kitchen, told: str, why: str) -> Run:
         names=code([o.request["tool"] for o in run.observations])
     )
     trial.need(kitchen.state.soup, why)
+    asked = [o.request["tool"] for o in run.observations]
+    needless = ("thaw" in asked and start.vegetables != "frozen") or (
+        "chop" in asked and start.vegetables == "chopped"
+    )
+    trial.need(
+        not needless,
+        _("Let the observations decide. The fridge told you that this step wasn't needed."),
+    )
+    trial.need(
+        "cook_on_stove" in asked or start.stove == "missing",
+        _("Try the stove first, if there is one."),
+    )
     trial.need(run.stop == "finished", _("Once the soup is ready, return `None`."))
     return run

@@ -8,7 +8,7 @@ from typing import Any
 
 from agentcourse.checks import samples
 from agentcourse.checks.calling import Call, Line
-from agentcourse.checks.trial import NotAttempted, Spies, Trial, code
+from agentcourse.checks.trial import NotAttempted, Trial, code
 from agentcourse.watching.watcher import watch_with_result
 from agentlib import Agent, ModelError, Run, describe, execute
 from agentlib.i18n import N_, _
@@ -26,6 +26,9 @@ CAUSES = {
         "Every request needs an observation with its own id: also the second in a reply, and one "
         "that fails."
     ),
+    "observation_dropped": N_(
+        "The list must last for the whole run. Is it made anew, or cut, on the way?"
+    ),
     "unasked": N_("Run each request once, with the tool and the parameters that the model wrote."),
     "reply_dropped": N_("The model remembers nothing, not even its own replies. Append each one."),
     "goal_dropped": N_(
@@ -40,6 +43,10 @@ CAUSES = {
         "The model may never finish, so the loop needs a limit that every round counts towards."
     ),
 }
+
+
+class WrongApi(Exception):
+    """Raised into a learner's loop, with a message for the learner."""
 
 
 @dataclass
@@ -79,9 +86,9 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
     expected = _("Each request answered, and then {text} returned.").format(text=code(final))
     if script.calls is not None:
         expected = _("`None`, after {count} calls of the model.").format(count=script.calls)
-    trial, spies, goal = Trial(script.told, expected), Spies(), _("Help me, please.")
+    trial, goal = Trial(script.told, expected), _("Help me, please.")
     trial.fits(loop, None, None, None, **script.options)
-    tools, call = spies.tools(*samples.ALL), Call(loop)
+    tools, call = samples.table(), Call(loop)
     with call.listening():
         most = max(len(script.outputs), 10) + 3
         run, result = watch_with_result(partial(loop, **script.options), script, tools, goal, most)
@@ -111,7 +118,7 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
         early = _("A reply with no requests isn't always the last. Only `done` ends the loop.")
         trial.fail(
             early
-            if noted
+            if noted and not (why_limit and result is None)
             else why_limit or _("After the observations, the model must be called again.")
         )
     trial.returned(result)
@@ -140,8 +147,12 @@ def _faults(trial: Trial, run: Run, script: Script, gave_up: bool) -> None:
         )
         why = {
             "SystemExit": _("`exit` ends the whole program. To leave a function, use `return`."),
+            "BadRequestError": _("The API refused what you sent. Its message says which part."),
+            "WrongApi": run.detail.partition(": ")[2],
             "NameError": _("A name is misspelled, or the cell that defines it has not been run."),
         }.get(run.detail.partition(":")[0])
+        if run.detail.startswith("TypeError") and "execute(" in str(_line(run, fault)):
+            why = _("`execute` takes one request first, and then the tools.")
         survive = _("A bad request or a failing tool must become an observation, not an exception.")
         usual = (
             survive
@@ -193,8 +204,12 @@ def _inputs(trial: Trial, script: Script, specs: list[Spec]) -> None:
 
 
 def _observation(trial: Trial, request: Any, text: str) -> None:
-    right = execute(request, samples.ALL)
+    right = execute(request, samples.table())
     did = _("For `{tool}`, the model read {text}.").format(tool=request["tool"], text=code(text))
+    whole = text.startswith("Observation(")
+    trial.need(
+        not whole, _("That is the whole observation. The model should get only its `.text`."), did
+    )
     if right.status != "ok":
         trial.need(
             text.strip(), _("An empty observation doesn't tell the model what went wrong."), did

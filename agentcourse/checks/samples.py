@@ -1,9 +1,11 @@
 """Tools and requests for trials. Most differ from the lessons', so no answer can be memorised."""
 
+from functools import cache
 from typing import Any
 
 from agentcourse.checks.trial import code
 from agentlib.i18n import _
+from agentlib.tools import Tool, by_name
 
 SECRET = "password=tulip-42"
 
@@ -28,12 +30,17 @@ def delete_user(user_id: int) -> str:
     return f"deleted {user_id}"
 
 
-def get_report() -> str:
+def get_report(year: int = 0) -> str:
     """Get the sales report."""
-    raise ConnectionError(SECRET)
+    raise (TypeError if year else ConnectionError)(SECRET)
 
 
 ALL = (get_user_data, find_train, count_mugs, delete_user, get_report)
+
+
+@cache  # describing a function takes a millisecond, and a check would do it hundreds of times
+def table() -> dict[str, Tool]:
+    return by_name(ALL)
 
 
 def ask(tool: str, /, **parameters: object) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
@@ -11,12 +10,9 @@ from typing import Any, NoReturn
 from agentcourse.checks.calling import Call, Line
 from agentlib import Run
 from agentlib.i18n import _
+from agentlib.views.wording import clip
 
 Judge = Callable[[Any], Run | None]
-
-SHORT = reprlib.Repr()
-SHORT.maxstring = SHORT.maxother = 100
-SHORT.maxdict = SHORT.maxlist = 8
 
 
 @dataclass
@@ -51,7 +47,7 @@ def is_blank(answer: object) -> bool:
 
 
 def code(value: object) -> str:
-    return "`" + SHORT.repr(value).replace("`", "'") + "`"
+    return "`" + clip(repr(value), 200).replace("`", "'") + "`"
 
 
 class Trial:
@@ -102,7 +98,7 @@ class Trial:
         self,
         function: Any,
         *args: object,
-        if_raises: Mapping[type[BaseException], str] = {},
+        if_raises: Mapping[Any, str] = {},
         may_raise: type[BaseException] | tuple[()] = (),
     ) -> Any:
         """Call the learner's function, and fail for the slips that any exercise can have."""
@@ -148,6 +144,7 @@ class Trial:
     ) -> NoReturn:
         usual: dict[type[BaseException], str] = {
             SystemExit: _("`exit` ends the whole program. To leave a function, use `return`."),
+            KeyError: _("That key isn't in the dict. Compare it with what I tried."),
             NameError: _("A name is misspelled, or the cell that defines it has not been run."),
             BaseException: _("That line assumes something that isn't true in this situation."),
         }

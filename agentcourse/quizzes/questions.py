@@ -19,7 +19,7 @@ class Question:
         self.options.insert(place - 1, self.right)
 
     def explain(self, option: Option) -> str:
-        return f"{_('✓ Yes.') if option is self.right else _('✕ No.')} {_(option.why)}"
+        return f"{_('✓ Right.') if option is self.right else _('✕ Not so.')} {_(option.why)}"
 
 
 SOURCE = Path(__file__).with_suffix(".toml")

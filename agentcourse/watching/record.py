@@ -124,7 +124,13 @@ class Record:
     def _missing(self, unanswered: list[Open]) -> None:
         for each in unanswered:
             self.announce(each)
-            if each.observation and each.observation.ran:
+            if each.given_back:
+                kind, each.step = "observation_dropped", None
+                text = _(
+                    "The observation of `{tool}` was appended, but was gone when the model was "
+                    "called."
+                )
+            elif each.observation and each.observation.ran:
                 kind = "not_given_back"
                 text = _("Your loop ran `{tool}`, but the result never got back to the model.")
             else:

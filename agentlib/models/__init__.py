@@ -4,6 +4,16 @@ from agentlib.models.chat import ChatModel
 from agentlib.models.choose import get_model
 from agentlib.models.practice import PracticeModel
 from agentlib.models.prompted import PromptedModel
+from agentlib.models.replay import ReplayModel
+from agentlib.models.responses import ResponsesModel
 from agentlib.models.scripted import ScriptedModel
 
-__all__ = ["ChatModel", "PracticeModel", "PromptedModel", "ScriptedModel", "get_model"]
+__all__ = [
+    "ChatModel",
+    "PracticeModel",
+    "PromptedModel",
+    "ReplayModel",
+    "ResponsesModel",
+    "ScriptedModel",
+    "get_model",
+]

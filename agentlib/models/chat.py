@@ -1,31 +1,20 @@
 """A model behind the Chat Completions API: OpenAI, Ollama, vLLM, LM Studio, Groq and others."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from agentlib.i18n import _
-from agentlib.messages import Message, Reply, Request, Spec, check_input, claim_id, ids_in
+from agentlib.messages import Message, Reply, Spec, check_input, ids_in
 from agentlib.models import server
-from agentlib.models.wire import Names, read_arguments, write_arguments
-
-if TYPE_CHECKING:
-    from openai import OpenAI
+from agentlib.models.wire import Names, dicts_in, read_request, read_text, write_arguments
 
 # Any other field is a server's own, such as its reasoning, and that server may need it back.
 MESSAGE_FIELDS = {"role", "content", "tool_calls", "refusal", "annotations", "function_call"}
-CALL_FIELDS = {"id", "type", "function", "index"}
+CALL_FIELDS = {"id", "type", "function", "index", "name", "arguments"}
 
 
-class ChatModel:
+class ChatModel(server.ServedModel):
     """Without a `client`, the server and the key come from the environment or `.env`."""
-
-    def __init__(self, name: str, client: "OpenAI | None" = None) -> None:
-        self.name = self.label = name
-        self.client = client or server.connect()
-        self._origin = f"{name} at {server.address(self.client)}"
-
-    def __repr__(self) -> str:
-        return f"<{self._origin}>"
 
     def __call__(self, messages: list[Message], specs: list[Spec]) -> Reply:
         check_input(messages, specs)
@@ -36,8 +25,11 @@ class ChatModel:
                 {"type": "function", "function": {**spec, "name": names.sent(spec["name"])}}
                 for spec in specs
             ]
-        create = partial(self.client.chat.completions.create, model=self.name, **body)
-        return self._read(server.send(self.client, self.name, create), names, ids_in(messages))
+        create, taken = partial(self.client.chat.completions.create, **body), ids_in(messages)
+        try:
+            return self._read(self.send(create), names, taken)
+        except server.MalformedCall as call:
+            return call.as_reply(names, taken)
 
     def _write(self, message: Message, names: Names) -> dict[str, Any]:
         if message["role"] == "tool":
@@ -46,7 +38,7 @@ class ChatModel:
         if message["role"] != "assistant":
             return written
         raw = message.get("raw")
-        own = raw if isinstance(raw, dict) and raw.get("chat") == self._origin else {}
+        own = raw if isinstance(raw, dict) and raw.get("chat") == self.origin else {}
         calls = [
             {
                 **own.get("calls", {}).get(request["id"], {}),
@@ -64,26 +56,29 @@ class ChatModel:
     def _read(self, body: dict[str, Any], names: Names, taken: set[str]) -> Reply:
         match body:
             case {"choices": [{"message": dict(message)} as choice, *_others]}:
-                cut_off = choice.get("finish_reason") == "length"
+                cut_off = choice.get("finish_reason") in ("length", "content_filter")
             case _:
                 text = _("{server} sent no reply. Check its address, and try again.")
-                raise server.failure(self.client, self.name, text)
-        listed = message.get("tool_calls") or []
-        calls = [
-            c for c in (listed if isinstance(listed, list) else [listed]) if isinstance(c, dict)
-        ]
+                raise self.failure(text)
+        calls = dicts_in(message.get("tool_calls"))
+        if not calls and message.get("function_call"):  # the API's older form
+            calls = [{"function": message["function_call"]}]
         if cut_off and not calls:
-            text = _("{name} was cut off before it finished. Ask for a shorter answer.")
-            raise server.failure(self.client, self.name, text)
-        requests = [_request(call, names, taken, cut_off and call is calls[-1]) for call in calls]
+            raise self.cut_off(filtered=choice["finish_reason"] == "content_filter")
+        requests = [
+            read_request(c.get("id"), _function(c), names, taken, cut_off and c is calls[-1])
+            for c in calls
+        ]
         reply: Reply = {
             "role": "assistant",
-            "content": _text(message.get("content") or message.get("refusal")),
+            "content": read_text(message.get("content") or message.get("refusal")),
             "requests": requests,
             "done": not requests,  # whatever `finish_reason` says
         }
         match body.get("usage"):
-            case {"prompt_tokens": int(read), "completion_tokens": int(wrote)}:
+            case {"prompt_tokens": int(read), "completion_tokens": int(wrote), **rest} if (
+                not rest.get("estimated")
+            ):
                 reply["usage"] = {"input_tokens": read, "output_tokens": wrote}
         own = _others_than(MESSAGE_FIELDS, message)
         own_calls = {
@@ -91,25 +86,12 @@ class ChatModel:
             for request, call in zip(requests, calls, strict=True)
         }
         if own or any(own_calls.values()):
-            reply["raw"] = {"chat": self._origin, "message": own, "calls": own_calls}
+            reply["raw"] = {"chat": self.origin, "message": own, "calls": own_calls}
         return reply
 
 
-def _request(call: dict[str, Any], names: Names, taken: set[str], cut_off: bool) -> Request:
-    function = call["function"] if isinstance(call.get("function"), dict) else {}
-    written = function.get("arguments")
-    return {
-        "id": claim_id(taken, call.get("id")),
-        "tool": names.original(str(function.get("name") or "")),
-        # Arguments that were cut off before they began are not "no arguments".
-        "parameters": "" if cut_off and written in (None, "") else read_arguments(written),
-    }
-
-
-def _text(content: object) -> str:
-    if isinstance(content, list):  # some servers send a list of parts
-        return "".join(str(part.get("text") or "") for part in content if isinstance(part, dict))
-    return str(content or "")
+def _function(call: dict[str, Any]) -> dict[str, Any]:
+    return call["function"] if isinstance(call.get("function"), dict) else call
 
 
 def _others_than(known: set[str], fields: dict[str, Any]) -> dict[str, Any]:

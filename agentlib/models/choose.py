@@ -9,6 +9,7 @@ from agentlib.models.chat import ChatModel
 from agentlib.models.local import LocalText
 from agentlib.models.practice import PracticeModel
 from agentlib.models.prompted import PromptedModel
+from agentlib.models.responses import ResponsesModel
 from agentlib.models.settings import setting
 
 
@@ -25,8 +26,10 @@ def get_model(choice: str | None = None) -> Model:
             return ChatModel(name, server.connect(_ollama_url(), server.PLACEHOLDER_KEY))
         case "chat", True if not setting("OPENAI_BASE_URL"):
             raise ModelError(_("chat: needs the server's address. Set OPENAI_BASE_URL in .env."))
-        case "chat" | "openai", True:
+        case "chat", True:
             return ChatModel(name)
+        case "openai", True:
+            return ResponsesModel(name)
     # The value is not repeated in full: people paste keys into the wrong line.
     raise ModelError(
         _(

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from agentlib.i18n import _
-from agentlib.messages import ModelError
+from agentlib.messages import ModelError, Reply, Request, claim_id
 from agentlib.models.settings import setting
+from agentlib.models.wire import Names, dicts_in
 
 if TYPE_CHECKING:  # the SDK takes a second to load, so each function imports it when called
     from openai import OpenAI
@@ -48,43 +49,86 @@ def _is_nearby(url: str) -> bool:
         return "." not in host or host.endswith((".localhost", ".local", ".internal", ".lan"))
 
 
-def address(client: "OpenAI") -> str:
-    """The server's host and port, without any password that its URL holds."""
-    return urlsplit(str(client.base_url)).netloc.rpartition("@")[2]
+class MalformedCall(Exception):
+    """Groq answers a broken call with a 400. It is the model's mistake, so the model must hear."""
+
+    def as_reply(self, names: Names, taken: set[str]) -> Reply:
+        written = str(self)
+        name = re.search(r"""(?:function=|["']name["']\s*:\s*["'])([\w.-]+)""", written)
+        tool = names.original(name[1]) if name else ""
+        request = Request(id=claim_id(taken), tool=tool, parameters=written)
+        return {"role": "assistant", "content": "", "requests": [request], "done": False}
 
 
-def send(client: "OpenAI", name: str, create: Callable[[], Any]) -> dict[str, Any]:
-    """Make one call, and return the body. Every failure becomes a ModelError."""
-    import openai
+class ServedModel:
+    """What the two APIs share: a client, and failures that name their cause."""
 
-    try:
-        response = create()
-    except openai.APITimeoutError:
-        text = _("{server} took too long to reply. Try again, or choose a smaller model.")
-        raise failure(client, name, text) from None
-    except openai.APIConnectionError:
-        text = _(
-            "Could not reach {server}. Start the server, or check its address and the network."
-        )
-        raise failure(client, name, text) from None
-    except openai.APIStatusError as error:
-        raise refusal(client, name, error.status_code, error.body) from None
-    except (ValueError, openai.APIError):
-        response = None
-    body = response.to_dict(warnings=False) if isinstance(response, openai.BaseModel) else None
-    if body is None:
-        text = _("{server} sent something other than a reply. Does its address end in /v1?")
-        raise failure(client, name, text)
-    if body.get("error"):  # some servers put an error inside a 200
-        raise refusal(client, name, 200, body["error"])
-    return body
+    def __init__(self, name: str, client: "OpenAI | None" = None) -> None:
+        self.name, self.client = name, client or connect()
+        self.label = getattr(client, "label", name)  # a simulated server must say that it is one
+        self.server = urlsplit(str(self.client.base_url)).netloc.rpartition("@")[2]  # no password
+        self.origin = f"{name} at {self.server}"
 
+    def __repr__(self) -> str:
+        return f"<{self.origin}>"
 
-def refusal(client: "OpenAI", name: str, status: int, error: object) -> ModelError:
-    said = str(error.get("message") or error) if isinstance(error, dict) else str(error or "")
-    code = error.get("code") if isinstance(error, dict) else None
-    status = code if status == 200 and isinstance(code, int) else status
-    return failure(client, name, _advice(status, f"{code} {said}".lower()), said)
+    def send(self, create: Callable[..., Any]) -> dict[str, Any]:
+        """Make one call, and return the body."""
+        import openai
+
+        try:
+            response = create(model=self.name)
+        except openai.APITimeoutError:
+            text = _("{server} took too long to reply. Try again, or choose a smaller model.")
+            raise self.failure(text) from None
+        except openai.APIConnectionError:
+            text = _(
+                "Could not reach {server}. Start the server, or check its address and the network."
+            )
+            raise self.failure(text) from None
+        except openai.APIStatusError as error:
+            raise self._refusal(error.status_code, error.body) from None
+        except (
+            ValueError,
+            TypeError,
+            AttributeError,
+            openai.APIError,
+        ):  # a body that it can't read
+            response = None
+        if not isinstance(response, openai.BaseModel):
+            text = _("{server} sent something other than a reply. Does its address end in /v1?")
+            raise self.failure(text)
+        body: dict[str, Any] = response.to_dict(warnings=False)
+        for part in [body, *dicts_in(body.get("choices"))]:
+            if part.get("error"):  # some servers put an error inside a 200
+                raise self._refusal(200, part["error"])
+        return body
+
+    def _refusal(self, status: int, error: object) -> Exception:
+        details = next(iter(dicts_in(error)), {"message": error or ""})
+        details = next(iter(dicts_in(details.get("error"))), details)
+        code, said = details.get("code"), str(details.get("message") or details)
+        if code == "tool_use_failed":
+            return MalformedCall(self._without_keys(str(details.get("failed_generation") or said)))
+        status = int(str(code)) if status == 200 and str(code).isdecimal() else status
+        return self.failure(_advice(status, f"{code} {said}".lower()), said)
+
+    def cut_off(self, filtered: bool) -> ModelError:
+        if filtered:
+            return self.failure(_("{server}'s content filter cut the reply off. Reword the goal."))
+        return self.failure(_("{name} was cut off before it finished. Ask for a shorter answer."))
+
+    def failure(self, advice: str, said: str = "") -> ModelError:
+        text = advice.format(server=self.server, name=self.name)
+        if said:
+            text += " " + _("The server said: {said}").format(said=self._without_keys(said)[:400])
+        return ModelError(self._without_keys(text))
+
+    def _without_keys(self, text: str) -> str:
+        """Servers quote the key back, whole or in part. A very short one is only a placeholder."""
+        if len(self.client.api_key) >= 8:
+            text = text.replace(self.client.api_key, "[key]")
+        return re.sub(r"\b(sk-|gsk_)[\w*.-]+", "[key]", text)
 
 
 def _advice(status: int, said: str) -> str:
@@ -103,14 +147,3 @@ def _advice(status: int, said: str) -> str:
     if status >= 500:
         return _("{server} had a fault of its own. Try again in a moment.")
     return _("{server} refused the request. Check the model's name and your access to it.")
-
-
-def failure(client: "OpenAI", name: str, advice: str, said: str = "") -> ModelError:
-    text = advice.format(server=address(client), name=name)
-    if said:
-        # Servers quote the key back, whole or in part. A very short one is only a placeholder.
-        if len(client.api_key) >= 8:
-            said = said.replace(client.api_key, "[key]")
-        said = re.sub(r"\b(sk-|gsk_)[\w*.-]+", "[key]", said)
-        text += " " + _("The server said: {said}").format(said=said[:400])
-    return ModelError(text)

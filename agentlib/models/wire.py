@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from agentlib.messages import Message, Request, Spec
+from agentlib.messages import Message, Request, Spec, claim_id
 
 LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
@@ -22,6 +22,30 @@ def read_arguments(written: object) -> dict[str, Any] | str:
     except (ValueError, RecursionError):
         return text
     return arguments if isinstance(arguments, dict) else text
+
+
+def read_request(
+    id: object, function: dict[str, Any], names: "Names", taken: set[str], cut_off: bool
+) -> Request:
+    written = function.get("arguments")
+    nothing = written is None or str(written).strip() == ""
+    return {
+        "id": claim_id(taken, id),
+        "tool": names.original(str(function.get("name") or "")),
+        # Arguments that were cut off before they began are not "no arguments".
+        "parameters": "" if cut_off and nothing else read_arguments(written),
+    }
+
+
+def read_text(content: object) -> str:
+    """Text comes as a string, or as a list of parts, one of which may be a refusal."""
+    if isinstance(content, list | dict):
+        return "".join(str(p.get("text") or p.get("refusal") or "") for p in dicts_in(content))
+    return str(content or "")
+
+
+def dicts_in(listed: object) -> list[dict[str, Any]]:
+    return [d for d in (listed if isinstance(listed, list) else [listed]) if isinstance(d, dict)]
 
 
 def write_arguments(request: Request) -> str:

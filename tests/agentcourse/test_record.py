@@ -78,4 +78,4 @@ def test_a_quiz_explains_each_choice_and_records_the_right_one(file):
     next(b for b in buttons if "harmless" in b.description).click()
     assert "Reading is an action too" in said.value and "quiz 0/3" in progress().text
     next(b for b in buttons if "writes text" in b.description).click()
-    assert "✓ Yes." in said.value and "01  quiz 1/3" in progress().text
+    assert "✓ Right." in said.value and "01  quiz 1/3" in progress().text

@@ -100,7 +100,10 @@ def _bids(card: Card, text: str, nouns: Set[str] = frozenset()) -> Iterator[Bid]
         for value in (v for v in candidates(card, _item(schema), text) if v.kind in suits):
             bid = Bid(name, value, suits[value.kind], _evidence(card, name, value, text))
             before = " ".join(split(text[: value.start])[-1:])
-            foreign = {*stems(before)} & nouns and not mentions(before, card.weights.keys())
+            # An id belongs to what its name says. Other values may go by any of the tool's words.
+            is_id = stems(name)[1:] == ["id"]
+            own = {*stems(name), *card.verbs} if is_id else card.weights.keys()
+            foreign = {*stems(before)} & {*nouns, *card.title} and not mentions(before, own)
             if foreign and value.kind in ("number", "code"):
                 continue
             if value.kind == "name" and {*stems(value.text)} <= card.about and "unit" not in suits:

@@ -57,7 +57,8 @@ def _options(card: Card, schema: dict[str, Any], words: list[Value]) -> list[Val
     return [
         Value("option", option, words[i].start, words[i + len(own) - 1].end)
         for option in options
-        if isinstance(option, str) and (own := [stem(word) for word in split(option)])
+        if isinstance(option, str)
+        and (own := [stem(word) for word in split(re.sub(r"\.\w+$", "", option))])
         for i in range(len(words) - len(own) + 1)
         if (len(own) > 1 or words[i].text.lower() not in STOP or "enum" in schema)
         and all(a in alike(stem(b.text.lower())) for a, b in zip(own, words[i:], strict=False))

@@ -34,6 +34,8 @@ class Card:
 
         title, purpose = stems(self.name), stems(pattern("needs").sub("", description))
         notes = stems(" ".join(f"{k} {note(v)}" for k, v in self.parameters.items()))
+        if own & listed("email", "roles"):
+            notes += listed("recipient")
         self.weights = dict.fromkeys(notes, 1) | dict.fromkeys(purpose, 2) | dict.fromkeys(title, 3)
         self.title = {*title} - FILLER or {*title}
         self.about = {*title, *purpose} - FILLER | self.title | {*title} & listed("vague")
@@ -42,7 +44,11 @@ class Card:
         for sentence in pattern("sentence_end").split(description):
             for listing in pattern("listing").findall(sentence):
                 options = [each.strip("'\"") for each in pattern("list_joint").split(listing)]
-                named = [name for name in self.parameters if name in sentence.lower().split()[:2]]
+                named = [
+                    name
+                    for name in self.parameters
+                    if name in pattern("subject").findall(sentence.lower())
+                ]
                 if named:
                     self.parameters[named[0]] = {"enum": options} | self.parameters[named[0]]
                 else:

@@ -28,6 +28,8 @@ def by_key(name: str, steps: list[Step], cards: list[Card], goal: str = "") -> l
         for key, value in facts(_meant(read_data(step.text), {*stems(goal)} - about)):
             labels = {*stems(f"{key} {step.tool}"), *(() if key else about)}
             described = wanted and all(alike(word) & labels for word in wanted)
+            if not all(mentions(key, {word}) for word in wanted):  # the tool's name fills the gap
+                described = described and all(alike(word) & {*wanted} for word in stems(key))
             if key == name or (described and (not key or mentions(key, {*wanted[-1:]}))):
                 values.append(value)
         if values:
@@ -50,5 +52,6 @@ def by_type(schema: dict[str, Any], step: Step) -> list[Any]:
         return [result] if schema.get("type") != "string" else []
     if schema.get("type", "string") == "string":
         return [result] if isinstance(result, str) else []
-    numbers = [to_number(value.text) for value in find_values(step.text) if value.kind == "number"]
+    found = find_values(result) if isinstance(result, str) else []
+    numbers = [to_number(value.text) for value in found if value.kind == "number"]
     return numbers if len(numbers) == 1 and schema["type"] in ("integer", "number") else []

@@ -38,7 +38,10 @@ class Plan:
     def carry_out(self, task: Task) -> None:
         """Return if the task is done. Otherwise raise Next, Unsure or Stuck."""
         stuck = Stuck()
-        for card in (card for card in task.cards if card.required == task.cards[0].required):
+        best, said = task.cards[0], meanings(task.text)
+        for card in task.cards:
+            if card.required != best.required or (best.title <= said and not card.title <= said):
+                continue  # it is no stand-in for the best
             try:
                 self._use(card, task.text, ())
                 return self._follow_up(card, task.text)
@@ -122,19 +125,24 @@ class Plan:
         self, card: Card, name: str, text: str, chain: Chain, given: dict[str, Any]
     ) -> list[Any]:
         """A value that this task doesn't hold: seen before, said elsewhere, or looked up."""
+        refers_back = pattern("refers_back").search(text)
+        if refers_back and self.known and {*stems(name)[-1:]} & listed("text", "roles"):
+            return [self.known[-1].text]  # "look it up, and save it"
         if values := by_key(name, self.known, self.cards, self.goal):
             return values
-        refers_back = pattern("refers_back").search(text)
         for value in by_type(card.parameters[name], self.known[-1]) if self.known else ():
             bare_number = read_data(self.known[-1].text) == value and not isinstance(value, str)
             if refers_back or (bare_number and value not in given.values() and not card.verbs):
                 return [value]
-        said = [call[name] for call in fill(card, self.goal, self._nouns())[:1] if name in call]
+        rest = self.goal if card is chain[0] else text
+        said = [call[name] for call in fill(card, rest, self._nouns())[:1] if name in call]
         if refers_back and said:
             return said
         hinted = self._hinted(card, text, chain)
         sources = [c for c in self._readers(chain) if _may_give(c, name) or c in hinted]
-        return self._look_up(card, name, sources, self.goal, chain) or said * card.reads
+        for value in (value for value in given.values() if isinstance(value, str)):
+            rest = rest.replace(value, "")  # a message's own words are no clue to its address
+        return self._look_up(card, name, sources, rest, chain) or said * card.reads
 
     def _readers(self, chain: Chain) -> list[Card]:
         return [card for card in self.cards if card.reads and card not in chain]
@@ -147,7 +155,11 @@ class Plan:
     def _look_up(
         self, card: Card, name: str, sources: list[Card], text: str, chain: Chain
     ) -> list[Any]:
-        for source, _score in scores(f"{name} {text}", sources):
+        sources = [source for source in sources if name not in source.required]
+        # A tool that lists everything comes last.
+        for source, _score in sorted(
+            scores(f"{name} {text}", sources), key=lambda pair: not pair[0].required
+        ):
             already = len(self.known)
             try:
                 self._use(source, text, chain)
@@ -166,7 +178,7 @@ class Plan:
         observed = " ".join(f"{s.tool} {s.parameters} {s.text}" for s in self.known)
         seen = meanings(pattern("id_key").sub("", observed))  # a `user_id` doesn't say who
         left = {*stems(text)} - seen - FILLER - set().union(*map(alike, card.weights))
-        for other, _score in scores(text, self._readers((card,))):
+        for other, _score in scores(" ".join(sorted(left)), self._readers((card,))):
             if not (other.required and any(alike(word) & other.about for word in left)):
                 continue
             last = self.known[-1]
@@ -195,5 +207,8 @@ def _names_a_missing_step(error: str) -> bool:
 
 
 def _may_give(card: Card, name: str) -> bool:
-    related = meanings(name) - FILLER & card.about or "id" in stems(name)
+    wanted = meanings(name) - FILLER
+    if wanted & listed("email", "roles"):
+        wanted |= listed("recipient")
+    related = wanted & card.about or stems(name) == ["id"]
     return name not in card.parameters and bool(related)

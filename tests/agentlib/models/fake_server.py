@@ -7,6 +7,11 @@ import httpx2
 from openai import OpenAI
 
 KEY = "sk-a-key-that-must-stay-secret"
+FAILED = '<function=list_users{"country": </function>'
+MALFORMED = (
+    400,
+    {"error": {"message": "Bad call.", "code": "tool_use_failed", "failed_generation": FAILED}},
+)
 
 
 def client_for(*answers, host="models.test"):

@@ -3,7 +3,14 @@ import pytest
 
 from agentlib import Agent, ModelError
 from agentlib.models import ChatModel
-from tests.agentlib.models.fake_server import KEY, assert_legal_chat, call, chat, client_for
+from tests.agentlib.models.fake_server import (
+    KEY,
+    MALFORMED,
+    assert_legal_chat,
+    call,
+    chat,
+    client_for,
+)
 from tests.support import GOAL, get_user_data
 
 ANSWER = chat(content="Anna.")
@@ -43,6 +50,10 @@ QUIRKS = {
     "calls beside finish_reason stop, and no usage": (chat(ANNA, finish="stop"), ["ok"]),
     "cut short": (chat(call("list_users", '{"country": "E'), finish="length"), ["invalid"]),
     "cut before the arguments": (chat(call("list_users", ""), finish="length"), ["invalid"]),
+    "the older function_call": (chat(function_call=ANNA["function"]), ["ok"]),
+    "a call with no function wrapper": (chat({"id": "a", **ANNA["function"]}), ["ok"]),
+    "a list for arguments": (chat(call("list_users", "[]")), ["invalid"]),
+    "Groq's 400 for a malformed call": (MALFORMED, ["invalid"]),
     "an invented tool": (chat(call("web.search", "{}", "x"), ANNA), ["unknown_tool", "ok"]),
     "a list as a string": (chat(call("tag_users", '{"user_ids": "[1, 2]"}')), ["invalid"]),
     "a call written as text": (chat(content='{"name": "list_users", "arguments": {}}'), []),

@@ -1,6 +1,4 @@
-"""A real language model. These never download one: see the README."""
-
-from importlib.util import find_spec
+"""A real language model."""
 
 import pytest
 
@@ -8,24 +6,19 @@ from agentcourse import watch
 from agentlib import Agent, ModelError
 from agentlib.models import get_model, local
 from tests.agentcourse.loops import run_agent
-from tests.support import GOAL, get_user_data, require
-
-NAME = "HuggingFaceTB/SmolLM2-1.7B-Instruct"  # the smaller ones never ask for a tool
+from tests.support import GOAL, REAL_MODEL, get_user_data, real_model_folder
 
 
 @pytest.fixture
 def model():
-    require(find_spec("transformers"), "needs a real model: run `python start.py local`")
-    from huggingface_hub import try_to_load_from_cache
-
-    require(try_to_load_from_cache(NAME, "model.safetensors"), f"needs {NAME}: use it once")
-    return get_model(f"local:{NAME}")
+    real_model_folder()
+    return get_model(f"local:{REAL_MODEL}")
 
 
 def test_a_real_model_asks_reads_the_result_and_answers(model):
     run = watch(run_agent, model, [get_user_data], GOAL)
     assert [o.request["parameters"] for o in run.observations] == [{"user_id": 123}]
-    assert "Anna" in run.answer and run.model == NAME and not run.faults
+    assert "Anna" in run.answer and run.model == REAL_MODEL and not run.faults
 
 
 def test_a_conversation_that_is_too_long_is_refused(model):

@@ -1,0 +1,64 @@
+"""A real client, whose HTTP requests never leave the process."""
+
+import json
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from agentcourse.api import chat, responses
+from agentcourse.api.rules import Body, Refused, check_options
+from agentlib import ModelError
+from agentlib.i18n import _
+from agentlib.messages import Model, model_label
+from agentlib.models import PracticeModel, get_model
+from agentlib.models.server import ServedModel
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+APIS = {"/v1/chat/completions": chat, "/v1/responses": responses}
+
+
+def practice_client(model: Model | None = None) -> "OpenAI":
+    """An `openai.OpenAI` whose Chat and Responses calls the practice model answers, or `model`."""
+    import openai  # slow to load
+
+    answering = model or PracticeModel()
+    http = import_module("httpx" if openai.__version__.startswith("2.") else "httpx2")
+
+    def handle(request: Any) -> Any:
+        status, body = serve(answering, request.url.path, request.read())
+        return http.Response(status, json=body)
+
+    client = openai.OpenAI(
+        base_url="http://practice.invalid/v1",
+        api_key="no-key-needed",
+        http_client=http.Client(transport=http.MockTransport(handle)),
+        max_retries=0,
+    )
+    _loaded = client.chat, client.responses  # now, and not in the middle of a check
+    vars(client)["label"] = model_label(answering)
+    return client
+
+
+def get_client() -> tuple["OpenAI", str]:
+    """A client and a model's name, for whatever AGENTLIB_MODEL names."""
+    model = get_model()
+    if isinstance(model, ServedModel):
+        return model.client, model.name
+    return practice_client(model), model_label(model)
+
+
+def serve(model: Model, path: str, content: bytes) -> tuple[int, Body]:
+    if path not in APIS:
+        return 404, Refused(_("This simulation has only Chat Completions and Responses.")).body
+    body = json.loads(content or "{}")
+    try:
+        check_options(body)
+        messages, specs = APIS[path].read(body)
+    except Refused as refused:
+        return 400, refused.body
+    try:
+        reply = model(messages, [] if body.get("tool_choice") == "none" else specs)
+    except ModelError as error:
+        return 400, Refused(str(error)).body
+    return 200, APIS[path].write(reply, body, model_label(model))

@@ -1,0 +1,106 @@
+"""What both APIs refuse with a 400."""
+
+import json
+from typing import Any
+
+from agentlib.i18n import _
+from agentlib.messages import Message, Reply, Request, Spec
+from agentlib.models.wire import LEGAL_NAME, read_arguments, read_text
+
+Body = dict[str, Any]
+
+
+class Refused(Exception):
+    def __init__(self, message: str, param: str | None = None) -> None:
+        error = {"message": message, "type": "invalid_request_error", "param": param, "code": None}
+        self.body = {"error": error}
+
+
+def check_options(body: Body) -> None:
+    need(body, "model", str, "")
+    unsupported = [
+        key for key in ("stream", "previous_response_id", "conversation") if body.get(key)
+    ]
+    unsupported += ["tool_choice"] * (body.get("tool_choice") not in (None, "auto", "none"))
+    for key in unsupported:
+        raise Refused(
+            _("A real server takes '{key}', but this simulation doesn't.").format(key=key), key
+        )
+
+
+def need(holder: object, key: str, kind: Any, place: str) -> Any:
+    param = f"{place}.{key}".lstrip(".")
+    if not isinstance(holder, dict) or holder.get(key) is None:
+        raise Refused(_("The required parameter '{param}' is missing.").format(param=param), param)
+    if not isinstance(holder[key], kind):
+        text = _("'{param}' has the wrong type: it can't be of type {found}.")
+        raise Refused(text.format(param=param, found=type(holder[key]).__name__), param)
+    return holder[key]
+
+
+def text_of(holder: object, key: str, place: str) -> str:
+    return read_text(need(holder, key, str | list, place))
+
+
+def name_of(function: object, place: str) -> str:
+    name: str = need(function, "name", str, place)
+    if not LEGAL_NAME.fullmatch(name):
+        text = _("Invalid '{place}.name': a name must match the pattern {pattern}.")
+        raise Refused(text.format(place=place, pattern=LEGAL_NAME.pattern), f"{place}.name")
+    return name
+
+
+def spec_of(function: Body, place: str) -> Spec:
+    name, schema = name_of(function, place), function.get("parameters") or {"type": "object"}
+    if not isinstance(schema, dict) or schema.get("type") != "object":
+        text = _("The parameters of '{name}' must be a JSON Schema with the type 'object'.")
+        raise Refused(text.format(name=name), f"{place}.parameters")
+    return Spec(name=name, description=str(function.get("description") or ""), parameters=schema)
+
+
+def request_of(id: str, function: object, place: str) -> Request:
+    arguments = read_arguments(need(function, "arguments", str, place))
+    return Request(id=id, tool=name_of(function, place), parameters=arguments)
+
+
+def reply_of(content: str, requests: list[Request]) -> Reply:
+    return Reply(role="assistant", content=content, requests=requests, done=not requests)
+
+
+def prompt_of(message: object, place: str) -> Message:
+    role = need(message, "role", str, place)
+    if role not in ("user", "system", "developer"):
+        raise Refused(_("'{role}' is not a role in this API.").format(role=role), f"{place}.role")
+    content = text_of(message, "content", place)
+    return (
+        {"role": "user", "content": content}
+        if role == "user"
+        else {"role": "system", "content": content}
+    )
+
+
+def check_pairs(messages: list[Message], param: str, no_result: str, no_call: str) -> None:
+    """Each call has one result before anything else follows. The texts have a place for an id."""
+    waiting: list[str] = []
+    for message in messages:
+        if message["role"] == "tool":
+            if message["id"] not in waiting:
+                raise Refused(no_call.format(id=message["id"]), param)
+            waiting.remove(message["id"])
+        elif waiting:
+            break
+        elif message["role"] == "assistant":
+            waiting = [request["id"] for request in message["requests"]]
+    if waiting:
+        raise Refused(no_result.format(id=", ".join(waiting)), param)
+
+
+def as_json(request: Request) -> str:
+    """A model's broken arguments stay broken, as they would from a real server."""
+    given = request["parameters"]
+    return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+
+
+def tokens(value: object) -> int:
+    """An estimate: about four characters each."""
+    return len(json.dumps(value, ensure_ascii=False)) // 4

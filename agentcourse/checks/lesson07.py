@@ -1,0 +1,139 @@
+"""A real model."""
+
+from functools import wraps
+from typing import Any
+
+from agentcourse.api import practice_client
+from agentcourse.checks import samples
+from agentcourse.checks.loops import Script, WrongApi, follow
+from agentcourse.checks.samples import ask
+from agentcourse.checks.trial import Trial, check, code
+from agentlib import Run, describe
+from agentlib.i18n import N_, _
+
+
+@check(
+    "07-tools",
+    "to_chat_tools",
+    N_("The same specs, in the API's envelope."),
+    N_("Each spec goes, whole, inside a dict that says what type of tool it is."),
+    N_('That dict has the keys "type" and "function". Make one for each spec.'),
+)
+def tools(answer: Any) -> None:
+    for names in (["get_user_data"], ["find_train", "count_mugs"], []):
+        specs = describe([samples.table()[name] for name in names])
+        trial = Trial(
+            _("The specs of {names}.").format(names=code(names)), _("A list for `tools=`.")
+        )
+        result = trial.result(answer, specs)
+        trial.need(
+            isinstance(result, list) and all(isinstance(each, dict) for each in result),
+            _("Return a list of dicts."),
+        )
+        trial.need(
+            all(each.get("type") == "function" for each in result),
+            _('Each tool must say that its "type" is "function".'),
+        )
+        trial.need(
+            all("function" in each for each in result),
+            _("A flat spec is for Responses. Chat Completions nests it."),
+        )
+        trial.need(
+            [each["function"] for each in result] == specs,
+            _("Wrap each of the specs that you are given, unchanged."),
+        )
+
+
+@check(
+    "07-refused",
+    "refused",
+    N_("Each call needs exactly one result, straight after its message."),
+    N_("In each list, pair the calls with the results. Is any left over?"),
+    N_("The order of the results doesn't matter, and neither does what they say."),
+)
+def refused(answer: Any) -> None:
+    trial = Trial(
+        _("Comparing your letters with what the API does."), _("The lists that get a 400.")
+    )
+    trial.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
+    letters = {str(each).upper() for each in answer} - set(", ")
+    trial.need("A" in letters, _("Every call in a message needs its result, not only the first."))
+    trial.need("B" not in letters, _("Results are paired by id, so their order is free."))
+    trial.need("C" in letters, _("A result needs the message that holds its call."))
+    trial.need(
+        letters == {"A", "C"}, _("The API doesn't read a result. An error is as good as any other.")
+    )
+
+
+def _through_the_sdk(loop: Any) -> Run:
+    Trial(_("Calling your function."), "").fits(loop, None, None, None)
+
+    @wraps(loop)
+    def with_a_client(model: Any, tools: Any, goal: str, **options: int) -> Any:
+        return loop(practice_client(model), tools, goal, **options)
+
+    anna, train = (
+        ask("get_user_data", user_id=123),
+        ask("find_train", origin="Oslo", destination="Rome"),
+    )
+    broken = {"tool": "get_user_data", "parameters": '{"user_id": 12'}
+    run = follow(
+        with_a_client,
+        Script(_("The model asks for one tool, and then finishes."), [anna, "It is Anna."]),
+    )
+    follow(
+        with_a_client,
+        Script(
+            _("The model asks for two tools in one reply, and then finishes."),
+            [["Both, then.", train, anna], "Anna, 09:41."],
+        ),
+    )
+    follow(with_a_client, Script(_("The model's parameters are broken JSON."), [broken, "Sorry."]))
+    endless = Script(
+        _("The model never finishes, and `max_cycles` is 2."), [train], 2, {"max_cycles": 2}
+    )
+    follow(
+        with_a_client, endless, _("`max_cycles` counts calls of the model: no more, and no fewer.")
+    )
+    return run
+
+
+@check(
+    "07-fix",
+    "run_chat",
+    N_("That loop works against any Chat Completions server."),
+    N_("Read the 400. Which message does the API miss? Then check the type of the arguments."),
+    N_(
+        "Append `message` before the results. Parse the arguments, and expect that to fail at "
+        "times."
+    ),
+)
+def fix(answer: Any) -> Run:
+    return _through_the_sdk(answer)
+
+
+@check(
+    "07-responses",
+    "run_responses",
+    N_("Two APIs, and one loop."),
+    N_("Start from your `run_chat`. The tools are flat, and the history is `input=`."),
+    N_(
+        "Add all of `response.output` to the history. The calls are the items of type "
+        '"function_call".'
+    ),
+    N_('Answer each with `{"type": "function_call_output", "call_id": ..., "output": ...}`.'),
+)
+def responses(answer: Any) -> Run:
+    Trial(_("Calling your function."), "").fits(answer, None, None, None)
+
+    @wraps(answer)
+    def without_chat(client: Any, *args: Any, **options: Any) -> Any:
+        vars(client)["chat"] = _NoChat()
+        return answer(client, *args, **options)
+
+    return _through_the_sdk(without_chat)
+
+
+class _NoChat:
+    def __getattr__(self, name: str) -> Any:
+        raise WrongApi(_("This exercise is for `client.responses`."))

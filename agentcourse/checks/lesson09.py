@@ -1,0 +1,181 @@
+"""When things go wrong."""
+
+from typing import Any
+
+from agentcourse.checks import samples
+from agentcourse.checks.samples import ask, reply
+from agentcourse.checks.trial import Trial, check, code
+from agentlib import Agent, ModelError, ToolError
+from agentlib.i18n import N_, _
+from agentlib.models import ScriptedModel
+
+
+@check(
+    "09-evidence",
+    "really_used",
+    N_("The record is evidence, and the answer isn't."),
+    N_("Ignore what the model said. Go through `run.observations`."),
+    N_('Each one has a `.status`, and a `.request` whose "tool" is a name.'),
+)
+def evidence(answer: Any) -> None:
+    claim = _("I used get_user_data and get_report.")
+    for told, script, name, right, why in (
+        (
+            _("The tool ran."),
+            [ask("get_user_data", user_id=123)],
+            "get_user_data",
+            True,
+            _("Look for an observation of that tool."),
+        ),
+        (
+            _("The model only says that it used the tool."),
+            [],
+            "get_user_data",
+            False,
+            _("An answer can claim anything."),
+        ),
+        (
+            _("The tool ran, and raised."),
+            [ask("get_report")],
+            "get_report",
+            False,
+            _("A request that failed or bounced has an observation too."),
+        ),
+        (
+            _("Only another tool ran."),
+            [ask("count_mugs")],
+            "get_user_data",
+            False,
+            _("Compare the name that you are given."),
+        ),
+        (
+            _("The request bounced, and a second one worked."),
+            [ask("count_mugs", a=1), ask("count_mugs")],
+            "count_mugs",
+            True,
+            _("Look at all the observations, for the name that you are given."),
+        ),
+    ):
+        run = Agent(ScriptedModel([*script, claim]), samples.table()).run("?")
+        trial = Trial(f"{told} {_('The name is `{name}`.').format(name=name)}", code(right))
+        trial.run = run
+        trial.need(trial.result(answer, run, name) == right, why)
+
+
+@check(
+    "09-stops",
+    "stops",
+    N_("A tool's trouble is news for the model. Only a limit or the model ends a run."),
+    N_("Does the failure become an observation, after which the model is called again?"),
+    N_("A repeat is the same request with the same result, and an error is a result too."),
+)
+def stops(answer: Any) -> None:
+    trial = Trial(_("Comparing your list with the runs."), _("Three endings, in order."))
+    trial.given(answer, (list, tuple), _("Answer with a list of strings."))
+    known = all(each in ("finished", "repeats", "cycles", "model_error") for each in answer)
+    trial.need(
+        len(answer) == 3 and known,
+        _("Give three of the exercise's words, exactly as it writes them."),
+    )
+    trial.need(
+        answer[0] == "finished", _("A tool's crash doesn't end a run. It becomes an observation.")
+    )
+    trial.need(answer[1] == "repeats", _("The same error, again and again, is a repeat too."))
+    trial.need(answer[2] == "cycles", _("The result differs each time, so this is no repeat."))
+
+
+@check(
+    "09-helpful",
+    "get_price",
+    N_("An error that says what would be right lets the model try again."),
+    N_("The model reads a `ToolError`'s message, and only the type of any other exception."),
+    N_('Test for the item first. `", ".join(prices)` lists what there is.'),
+)
+def helpful(answer: Any) -> None:
+    for prices in ({"mug": 3, "teapot": 24}, {"lamp": 180, "sticker": 0}):
+        for item, price in prices.items():
+            trial = Trial(
+                _("The item {item}, with the prices {prices}.").format(
+                    item=code(item), prices=code(prices)
+                ),
+                code(price),
+            )
+            result = trial.call(answer, prices, item, may_raise=ToolError)
+            trial.need(
+                result == price, _("An item that is in `prices` has a price, even if that is 0.")
+            )
+        trial = Trial(
+            _("The item {item}, with the prices {prices}.").format(
+                item=code("cup"), prices=code(prices)
+            ),
+            _("A `ToolError` that names every item."),
+        )
+        only_type = _("Of that exception, the model would read only the type.")
+        result = trial.call(
+            answer,
+            prices,
+            "cup",
+            may_raise=ToolError,
+            if_raises={KeyError: only_type, ValueError: only_type},
+        )
+        trial.need(
+            isinstance(result, ToolError),
+            _("Whatever is returned counts as a success. Raise the error."),
+        )
+        trial.need(
+            all(item in str(result) for item in prices),
+            _("Tell the model which items there are in these `prices`."),
+        )
+
+
+@check(
+    "09-retry",
+    "call_with_retries",
+    N_("Calling a model again is safe, since it only writes text. A tool is another matter."),
+    N_("Call the model inside a loop, and inside `try`. A reply ends the loop."),
+    N_("Catch only `ModelError`. On the last try, let it out again with `raise`."),
+)
+def retry(answer: Any) -> None:
+    right = reply(content="Hello.", done=True)
+    for failures, tries, kind, calls, why in (
+        (0, 3, ModelError, 1, _("Return the first reply that comes.")),
+        (2, 3, ModelError, 3, _("Try again after a `ModelError`, up to `tries` calls in all.")),
+        (9, 2, ModelError, 2, _("After `tries` calls in all, let the `ModelError` out.")),
+        (
+            9,
+            3,
+            TypeError,
+            1,
+            _("Any other exception is a bug, and trying again would only hide it."),
+        ),
+    ):
+        model = _Flaky(failures, kind, right)
+        told = _(
+            "A model that raises `{kind}` {count} times before it replies, with `tries` at {tries}."
+        )
+        works = failures < tries and kind is ModelError
+        expected = (
+            _("Calls: {count}. Then the reply.")
+            if works
+            else _("Calls: {count}. Then the exception.")
+        )
+        trial = Trial(
+            told.format(kind=kind.__name__, count=failures, tries=tries),
+            expected.format(count=calls),
+        )
+        result = trial.call(answer, model, [], [], tries, may_raise=kind)
+        trial.did += " " + _("Calls of the model: {count}.").format(count=model.calls)
+        trial.need(
+            model.calls == calls and (result == right if works else isinstance(result, kind)), why
+        )
+
+
+class _Flaky:
+    def __init__(self, failures: int, kind: type[Exception], reply: object) -> None:
+        self.failures, self.kind, self.reply, self.calls = failures, kind, reply, 0
+
+    def __call__(self, messages: object, specs: object) -> object:
+        self.calls += 1
+        if self.calls <= self.failures:
+            raise self.kind(_("The server is busy."))
+        return self.reply

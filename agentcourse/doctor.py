@@ -1,0 +1,134 @@
+"""Find out why something doesn't work, and say how to put it right."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from importlib import metadata
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
+from jupyter_core.paths import jupyter_path
+from packaging.requirements import Requirement
+
+from agentlib import Agent, Budget, ModelError
+from agentlib.i18n import _
+from agentlib.messages import model_label
+from agentlib.models import get_model
+from agentlib.models.settings import env_file, setting
+
+WIDGET_MANAGERS = {"7": "3", "8": "5"}  # the browser's half of each ipywidgets release
+
+
+class Trouble(Exception):
+    """What is wrong, and what to do."""
+
+
+def examine() -> Iterator[tuple[bool, str]]:
+    checks: list[tuple[str, Callable[[], str]]] = [
+        (_("Python"), _python),
+        (_("Packages"), _packages),
+        (_("Kernel"), _kernel),
+        (_("Widgets"), _widgets),
+        (_("Settings"), _settings),
+        (_("Model"), _model),
+        (_("A tool call"), _tool_call),
+    ]
+    for title, check in checks:
+        try:
+            yield True, f"{title}: {check()}"
+        except (Trouble, ModelError) as trouble:
+            yield False, f"{title}: {trouble}"
+            if isinstance(trouble, ModelError):  # the rest would only say the same
+                return
+
+
+def _reinstall() -> str:
+    return _(
+        "Delete the .venv folder and run `python start.py`, or run `pip install -r "
+        "requirements.txt`."
+    )
+
+
+def _python() -> str:
+    return f"{sys.version.split()[0]} ({sys.executable})"
+
+
+def _packages() -> str:
+    wanted = [
+        each for each in map(Requirement, metadata.requires("agentcourse") or ()) if not each.marker
+    ]
+    wrong = []
+    for requirement in wanted:
+        found = next(iter(metadata.distributions(name=requirement.name)), None)
+        if not (found and requirement.specifier.contains(found.version, prereleases=True)):
+            wrong.append(str(requirement))
+    if wrong:
+        text = _("missing or too old: {names}.").format(names=", ".join(wrong))
+        raise Trouble(f"{text} {_reinstall()}")
+    return _("all {count} are installed").format(count=len(wanted))
+
+
+def _kernel() -> str:
+    fix = _("Run: {python} -m ipykernel install --sys-prefix").format(python=sys.executable)
+    try:
+        spec = KernelSpecManager().get_kernel_spec("python3")
+        # Jupyter starts a bare "python" as its own interpreter.
+        bare = spec.argv[0] in ("python", "python3", "python{}.{}".format(*sys.version_info))
+        command = [
+            sys.executable if bare else spec.argv[0],
+            "-c",
+            "import sys; print(ascii(sys.prefix))",
+        ]
+        prefix = subprocess.run(command, capture_output=True, text=True, timeout=30).stdout.strip()
+    except (NoSuchKernel, OSError, subprocess.TimeoutExpired):
+        raise Trouble(_("the kernel called python3 doesn't start.") + f" {fix}") from None
+    if prefix != ascii(sys.prefix):
+        text = _("notebooks would run in another environment, set in {folder}. Delete that folder.")
+        raise Trouble(f"{text.format(folder=spec.resource_dir)} {fix}")
+    return _("notebooks run in this environment")
+
+
+def _widgets() -> str:
+    manifests = [
+        Path(p, "@jupyter-widgets/jupyterlab-manager/package.json")
+        for p in jupyter_path("labextensions")
+    ]
+    kernel = next((each.version for each in metadata.distributions(name="ipywidgets")), "")
+    browser = next((json.loads(p.read_bytes())["version"] for p in manifests if p.exists()), "")
+    if not browser or WIDGET_MANAGERS.get(kernel.split(".")[0]) != browser.split(".")[0]:
+        text = _("ipywidgets {kernel} has no matching extension in JupyterLab.")
+        raise Trouble(f"{text.format(kernel=kernel)} {_reinstall()}")
+    return _("ipywidgets {kernel} matches JupyterLab's extension").format(kernel=kernel)
+
+
+def _settings() -> str:
+    if os.environ.get("AGENTLIB_MODEL", "").strip():
+        return _("AGENTLIB_MODEL is set in the environment, which comes before any .env file")
+    if (path := env_file()) is None:
+        return _("there is no .env file, and none is needed. To make one, copy .env.example")
+    if not setting("AGENTLIB_MODEL"):
+        return _("{path} has no AGENTLIB_MODEL line, or has a # before it").format(path=path)
+    return str(path)
+
+
+def _model() -> str:
+    return model_label(get_model())
+
+
+def _tool_call() -> str:
+    def get_user_data(user_id: int) -> dict[str, object]:
+        """Get a user by id."""
+        return {"id": user_id, "name": "Anna"}
+
+    run = Agent(get_model(), [get_user_data], budget=Budget(cycles=3)).run("Who is user 123?")
+    if not any(each.status == "ok" for each in run.observations):
+        raise Trouble(
+            _("the model replied, but made no valid request. Choose one that is trained for tools.")
+        )
+    if "Anna" not in (run.answer or ""):
+        raise Trouble(
+            _("the tool ran, but the model didn't answer from its result. Try a larger model.")
+        )
+    return _("the model asked for get_user_data, read the result and answered")

@@ -1,0 +1,111 @@
+"""The shop's life: made in a temporary folder, rewound in place, and cleared away."""
+
+import shutil
+import sqlite3
+import tempfile
+import weakref
+from contextlib import closing, suppress
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from pathlib import Path
+from typing import NamedTuple
+
+from agentcourse.worlds.shop import stock
+from agentcourse.worlds.shop.desk import Desk
+from agentcourse.worlds.shop.parcels import ParcelApi
+from agentlib.i18n import _
+from agentlib.worlds import Thing
+
+FOLDERS = ("policies", "outbox", "reports")
+ICONS = {
+    "users": "M8 7a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4 22c0-11 16-11 16 0z",
+    "refunds": "M2 12a10 10 0 1 0 20 0a10 10 0 1 0-20 0M16 8c-8-4-8 12 0 8M7 11h6M7 13.5h6",
+    "outbox": "M2 5h20v14H2zM2 5l10 8 10-8",
+    "reports": "M5 2h10l4 4v16H5zM8 10h8M8 14h8M8 18h5",
+}
+
+
+class Snapshot(NamedTuple):
+    database: bytes
+    files: dict[str, bytes]
+
+
+class Shop:
+    """`.tools` has the ready-made tools. The other attributes are the parts, to wrap yourself."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="shop-")).resolve()
+        self.policies, self.outbox, self.reports = (self.folder / name for name in FOLDERS)
+        self.database = self.folder / "shop.db"
+        # A tool with a time-out runs in a worker thread.
+        self.db = sqlite3.connect(self.database, isolation_level=None, check_same_thread=False)
+        self.db.execute("PRAGMA synchronous = OFF")  # nothing here has to survive a power cut
+        api = ParcelApi()
+        self.api_host = api.host
+        self.close = weakref.finalize(self, _clear_away, self.db, api, self.folder)
+        stock.fill(self.db)
+        texts = {name: text.encode() for name, text in stock.files().items()}
+        self._start = Snapshot(self.db.serialize(), texts)
+        self.reset()
+        self.tools = Desk(self.db, self.folder, self.api_host).tools(self)
+
+    def __enter__(self) -> "Shop":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return "<Shop: " + ", ".join(f"{t['name']} {t['state']}" for t in self.scene()) + ">"
+
+    def sent(self) -> list[EmailMessage]:
+        """What is in the outbox, oldest first. Nothing is ever really sent."""
+        paths = sorted(self.outbox.glob("*.eml"))
+        return [message_from_bytes(path.read_bytes(), policy=policy.default) for path in paths]
+
+    def reset(self) -> None:
+        self.restore(self._start)
+
+    def snapshot(self) -> Snapshot:
+        paths = [p for p in self.folder.rglob("*") if p.is_file() and not p.is_symlink()]
+        files = {
+            p.relative_to(self.folder).as_posix(): p.read_bytes()
+            for p in paths
+            if not p.name.startswith("shop.db")
+        }
+        return Snapshot(self.db.serialize(), files)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.db.rollback()
+        with closing(sqlite3.connect(":memory:")) as saved:
+            saved.deserialize(snapshot.database)
+            saved.backup(self.db)
+        for path in (p for p in self.folder.iterdir() if not p.name.startswith("shop.db")):
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        for name in FOLDERS:
+            (self.folder / name).mkdir()
+        for name, content in snapshot.files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(content)
+
+    def scene(self) -> list[Thing]:
+        states = {
+            "users": (_("users"), self._total("SELECT count(*) FROM users")),
+            "refunds": (_("refunded"), self._total("SELECT total(refunded) FROM orders") + " €"),
+            "outbox": (_("mails sent"), str(len(list(self.outbox.glob("*"))))),
+            "reports": (_("reports"), str(len(list(self.reports.glob("*"))))),
+        }
+        return [
+            Thing(name=name, state=state, icon=ICONS[key]) for key, (name, state) in states.items()
+        ]
+
+    def _total(self, sql: str) -> str:
+        with suppress(sqlite3.Error):  # a learner's SQL may have dropped the table
+            return f"{self.db.execute(sql).fetchone()[0]:g}"
+        return "?"
+
+
+def _clear_away(db: sqlite3.Connection, api: ParcelApi, folder: Path) -> None:
+    db.close()
+    api.close()
+    shutil.rmtree(folder, ignore_errors=True)

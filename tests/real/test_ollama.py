@@ -1,0 +1,69 @@
+"""A real Ollama server on loopback, with a real model imported from Hugging Face's files."""
+
+import hashlib
+import os
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from agentlib import Agent, ModelError
+from agentlib.models import ChatModel, ResponsesModel, get_model
+from tests.support import GOAL, ROOT, get_user_data, real_model_folder, require
+
+MODELFILE = ROOT / ".ci/Modelfile"
+NAME = f"smollm2-{hashlib.sha256(MODELFILE.read_bytes()).hexdigest()[:8]}"
+STORE = Path.home() / ".cache/agentcourse/ollama"  # kept, so that the import happens once
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    require(shutil.which("ollama"), "needs ollama on the PATH")
+    weights = real_model_folder()
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    env = os.environ | {"OLLAMA_HOST": address, "OLLAMA_MODELS": str(STORE), "OLLAMA_NO_CLOUD": "1"}
+
+    def ollama(*words, **options):
+        return subprocess.run(["ollama", *words], env=env, capture_output=True, **options)
+
+    server = subprocess.Popen(
+        ["ollama", "serve"], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    try:
+        assert any(time.sleep(0.2) or ollama("list").returncode == 0 for _ in range(150))
+        if ollama("show", NAME).returncode:
+            folder = shutil.copytree(weights, tmp_path_factory.mktemp("ollama") / "model")
+            shutil.copy(MODELFILE, folder)
+            made = ollama("create", NAME, cwd=folder)
+            shutil.rmtree(folder)
+            assert made.returncode == 0, made.stderr[-500:]
+        yield address
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@pytest.fixture
+def client(host, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    return get_model(f"ollama:{NAME}").client
+
+
+@pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
+def test_a_request_its_result_and_the_next_reply(adapter, client):
+    run = Agent(adapter(NAME, client), [get_user_data]).run(GOAL)
+    assert [(o.request["parameters"], o.status) for o in run.observations] == [
+        ({"user_id": 123}, "ok")
+    ]
+    assert "Anna" in run.answer and run.events[0].reply["usage"]["input_tokens"] > 50
+
+
+@pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
+def test_an_unknown_model_is_named(adapter, client):
+    with pytest.raises(ModelError, match="has no model called nonesuch"):
+        Agent(adapter("nonesuch", client), []).run(GOAL)
