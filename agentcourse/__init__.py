@@ -7,6 +7,7 @@ from agentcourse.exercises import exercise
 from agentcourse.overview import progress
 from agentcourse.record import stop_recording
 from agentcourse.recordings import recording
+from agentcourse.scoring import Task, evaluate, shop_rules, shop_tasks
 from agentcourse.watching import watch
 from agentcourse.worlds import Kitchen, Shop
 
@@ -16,12 +17,16 @@ if TYPE_CHECKING:
 __all__ = [
     "Kitchen",
     "Shop",
+    "Task",
+    "evaluate",
     "exercise",
     "get_client",
     "practice_client",
     "progress",
     "quiz",
     "recording",
+    "shop_rules",
+    "shop_tasks",
     "stop_recording",
     "watch",
 ]

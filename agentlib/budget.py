@@ -6,6 +6,7 @@ from typing import Literal
 from agentlib.execution import Cleared, Observation, error
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Spec
+from agentlib.text import estimate_tokens
 
 Limit = Literal["cycles", "calls", "cost", "tokens", "repeats"]
 
@@ -46,8 +47,8 @@ class Meter:
             return
         if usage := reply.get("usage"):
             self.tokens += usage["input_tokens"] + usage["output_tokens"]
-        else:  # a model that doesn't count must not run for free: about four characters a token
-            self.tokens += len(str([messages, specs, reply])) // 4
+        else:  # a model that doesn't count must not run for free
+            self.tokens += sum(map(estimate_tokens, [specs, *messages, reply]))
 
     def afford(self, cleared: Cleared) -> Cleared | Observation:
         """Deny a request that the budget can't cover, before anything is spent."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -11,6 +11,7 @@ from agentlib.budget import Limit
 from agentlib.execution import Observation, error
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Request, Spec
+from agentlib.text import estimate_tokens
 from agentlib.trace import Fault, Trace
 from agentlib.worlds import Thing
 
@@ -37,6 +38,14 @@ class Event:
         self.approved = self.needs_approval
 
 
+class Tokens(NamedTuple):
+    """What one call of the model read and wrote."""
+
+    read: int
+    written: int
+    estimated: bool
+
+
 @dataclass(repr=False)
 class Run:
     """Everything that happened. As the last line of a notebook cell, it draws itself."""
@@ -60,6 +69,20 @@ class Run:
     @property
     def faults(self) -> list[Fault]:
         return self.trace.faults if self.trace else []
+
+    @property
+    def tokens(self) -> list[Tokens]:
+        """For each cycle: the server's count if it gave one, and otherwise an estimate."""
+        counts, so_far = [], estimate_tokens(self.specs)
+        for message in self.messages:
+            size = estimate_tokens(message)
+            if message["role"] == "assistant" and (usage := message.get("usage")):
+                counts.append(Tokens(usage["input_tokens"], usage["output_tokens"], False))
+            elif message["role"] == "assistant":
+                counts.append(Tokens(so_far, size, True))
+            so_far += size
+        cycles = sum(event.phase == "decide" for event in self.events)
+        return counts[-cycles:] if cycles else []  # the history's replies are not this run's
 
     def decided(self, cycle: int, reply: Reply) -> Event:
         self.messages.append(reply)

@@ -36,7 +36,7 @@ def read_signature(
         try:
             field = _field(function, parameter)
             schema = _adapter({parameter.name: field}).json_schema(schema_generator=_Untitled)
-            described = _inline(schema["properties"][parameter.name], schema.get("$defs", {}))
+            described = inline(schema["properties"][parameter.name], schema.get("$defs", {}))
         except Exception as error:
             raise TypeError(
                 _(
@@ -85,16 +85,16 @@ class _Untitled(GenerateJsonSchema):
         return False  # a title only repeats the name
 
 
-def _inline(node: Any, definitions: dict[str, Any]) -> Any:
+def inline(node: Any, definitions: dict[str, Any]) -> Any:
     """Put each definition in the place of its `$ref`, because some servers drop those."""
     if isinstance(node, list):
-        return [_inline(item, definitions) for item in node]
+        return [inline(item, definitions) for item in node]
     if not isinstance(node, dict):
         return node
     if isinstance(node.get("$ref"), str):
         node = definitions[node["$ref"].rpartition("/")[2]] | node
         del node["$ref"]
-    return {key: _inline(value, definitions) for key, value in node.items()}
+    return {key: inline(value, definitions) for key, value in node.items()}
 
 
 def _convert(adapter: TypeAdapter[dict[str, Any]], arguments: dict[str, Any]) -> dict[str, Any]:

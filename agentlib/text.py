@@ -36,6 +36,11 @@ def shorten(text: str, limit: int = MAX_CHARACTERS) -> str:
     return text[:keep] + note + text[-keep:]
 
 
+def estimate_tokens(value: object) -> int:
+    """For a model that doesn't count: in English, a token is about four characters."""
+    return len(json.dumps(value, ensure_ascii=False, default=str)) // 4
+
+
 def json_copy(value: object) -> Any:
     """A copy that shares nothing with the original. Raises ValueError if it isn't JSON."""
     try:

@@ -5,6 +5,7 @@ from agentcourse.api.rules import Body, Refused, need
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Spec
 from agentlib.models.wire import read_text
+from agentlib.text import estimate_tokens
 
 
 def read(body: Body) -> tuple[list[Message], list[Spec]]:
@@ -63,7 +64,7 @@ def write(reply: Reply, body: Body, label: str) -> Body:
             for r in reply["requests"]
         ]
     reason = "tool_calls" if reply["requests"] else "stop"
-    read, wrote = rules.tokens(body), rules.tokens(message)
+    read, wrote = estimate_tokens(body), estimate_tokens(message)
     return {
         "id": f"chatcmpl-{len(body['messages'])}",
         "object": "chat.completion",

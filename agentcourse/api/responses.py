@@ -4,6 +4,7 @@ from agentcourse.api import rules
 from agentcourse.api.rules import Body, need
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Spec
+from agentlib.text import estimate_tokens
 
 
 def read(body: Body) -> tuple[list[Message], list[Spec]]:
@@ -66,7 +67,7 @@ def write(reply: Reply, body: Body, label: str) -> Body:
         }
         for r in reply["requests"]
     ]
-    read, wrote = rules.tokens(body), rules.tokens(output)
+    read, wrote = estimate_tokens(body), estimate_tokens(output)
     return {
         "id": f"resp_{number}",
         "object": "response",

@@ -99,8 +99,3 @@ def as_json(request: Request) -> str:
     """A model's broken arguments stay broken, as they would from a real server."""
     given = request["parameters"]
     return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
-
-
-def tokens(value: object) -> int:
-    """An estimate: about four characters each."""
-    return len(json.dumps(value, ensure_ascii=False)) // 4

@@ -7,15 +7,17 @@ if TYPE_CHECKING:
     from agentlib.views.be_the_model import BeTheModel
     from agentlib.views.console import Console
     from agentlib.views.plots import ranking, timeline
+    from agentlib.views.spending import token_plot
     from agentlib.views.stepper import show
 
-__all__ = ["BeTheModel", "Console", "ranking", "show", "timeline"]
+__all__ = ["BeTheModel", "Console", "ranking", "show", "timeline", "token_plot"]
 
 _HOMES = {
     "BeTheModel": "be_the_model",
     "Console": "console",
     "ranking": "plots",
     "show": "stepper",
+    "token_plot": "spending",
     "timeline": "plots",
 }
 

@@ -53,7 +53,7 @@ def timeline(run: Run) -> Plot:
         if event.phase == "execute" and event.request:
             name = wording.clip(wording.name(event.request), 24)
             axes.text(step, heights[step] - 0.36, name, ha="center", size=9, parse_math=False)
-    _title(axes, run.goal, run.model)
+    set_title(axes, run.goal, run.model)
     if events:
         figure.legend(
             loc="outside lower center",
@@ -91,12 +91,12 @@ def ranking(goal: str, **versions: Tools) -> Plot:
     axes.set(xlabel=_("score for the words shared with the goal"), xticks=[])
     axes.set_xlim(0, 1.1 * max([1, *(v for score in scores.values() for v in score.values())]))
     axes.spines[["top", "right", "bottom"]].set_visible(False)
-    _title(axes, goal, model.label)
+    set_title(axes, goal, model.label)
     axes.legend(frameon=False, loc="lower right")
     return figure
 
 
-def _title(axes: Axes, goal: str, model: str) -> None:
+def set_title(axes: Axes, goal: str, model: str) -> None:
     title = f"{wording.clip(' '.join(goal.split()), 60)}\n{wording.clip(model, 60)}"
     axes.set_title(title, loc="left", size=10, parse_math=False)
 

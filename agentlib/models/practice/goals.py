@@ -50,14 +50,15 @@ def tasks(goal: str, cards: list[Card]) -> list[Task]:
         elif last and not clause.joint and _asks_the_same_of(text, last):
             began = clause.start
             found.append(Task(text, last.cards))
-        elif last and not fitting and _is_a_command(text) and not _adds_to(text, last):
+        elif not fitting and _is_a_command(text) and not (last and _adds_to(text, last)):
             began = clause.start
             found.append(Task(text, []))
         elif last and not (clause.hedged and any(card.verbs for card in last.cards)):
             found[-1] = Task(goal[began : clause.end], last.cards)
-    if not found and (fitting := _fitting(goal, goal, cards, may_act=False)):
-        return [Task(goal, fitting)]
-    return found
+    if any(task.cards for task in found):
+        return found
+    fitting = _fitting(goal, goal, cards, may_act=False)
+    return [Task(goal, fitting)] if fitting else []
 
 
 def _masked(text: str) -> str:

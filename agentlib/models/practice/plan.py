@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agentlib.models.practice.arguments import fill
+from agentlib.models.practice.arguments import evidence, fill
 from agentlib.models.practice.cards import Card, scores
 from agentlib.models.practice.goals import Task
 from agentlib.models.practice.memory import Step, by_key, by_type
@@ -156,9 +156,10 @@ class Plan:
         self, card: Card, name: str, sources: list[Card], text: str, chain: Chain
     ) -> list[Any]:
         sources = [source for source in sources if name not in source.required]
-        # A tool that lists everything comes last.
+        # First a tool that the goal has a value for, and last one that lists everything.
         for source, _score in sorted(
-            scores(f"{name} {text}", sources), key=lambda pair: not pair[0].required
+            scores(f"{name} {text}", sources),
+            key=lambda pair: (not evidence(pair[0], text), not pair[0].required),
         ):
             already = len(self.known)
             try:

@@ -64,6 +64,7 @@ def calls(run):
             "Email ben@example.com saying I am late",
             [("send_email", "ben@example.com", "I am late")],
         ),
+        ("Add a task saying 'tea', then list my tasks", [("add_task", "tea"), ("list_tasks",)]),
         ("Hello!", []),
         ("Refund order 9007199254740993", [("refund_order", 9007199254740993)]),
     ],
@@ -122,7 +123,8 @@ def test_it_asks_rather_than_guess_and_the_answer_continues_the_goal():
 
 
 def test_it_says_what_it_left_undone():
-    assert "did nothing about" in run_of("Get order 55 and cancel it", [ORDER]).answer
+    for goal in ("Get order 55 and cancel it", "Cancel my plan, then get order 55"):
+        assert "did nothing about" in run_of(goal, [ORDER]).answer
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,150 @@
+"""Cost and budgets."""
+
+from math import isclose
+from typing import Any
+
+from agentcourse.checks.samples import ask, reply
+from agentcourse.checks.trial import Trial, check, code
+from agentlib import Agent, Budget, Run, Tool
+from agentlib.i18n import N_, _
+from agentlib.models import ScriptedModel
+
+
+@check(
+    "11-tokens",
+    "tokens_read",
+    N_("The history is read again in every cycle."),
+    N_("Work out what each of the four calls reads, and then add them up."),
+    N_("The first reads 100. The second reads those again, and 50 more."),
+)
+def tokens(answer: Any) -> None:
+    trial = Trial(_("Comparing your number with the sum."), _("Another number."))
+    trial.given(answer, int, _("Answer with a whole number, without quotes."))
+    trial.need(
+        answer not in (250, 300),
+        _("That counts each token once. Every call reads the whole history again."),
+    )
+    trial.need(answer != 400, _("The history grows, so later calls read more than the first."))
+    trial.need(
+        answer == 700,
+        _("The first call reads only the 100. Each later one reads 50 more than the one before."),
+    )
+
+
+@check(
+    "11-budget",
+    "my_budget",
+    N_("Each limit stops a different way of overspending."),
+    N_("One limit counts calls of the model, one calls of tools, and one their cost."),
+    N_("They are `cycles`, `calls` and `cost`."),
+)
+def budget(answer: Any) -> Run:
+    Trial(_("Reading your budget."), "").given(answer, Budget, _("Answer with `Budget(...)`."))
+    tools = [
+        Tool.from_spec({"name": name, "parameters": {"n": "integer"}}, lambda n: n, cost=cost)
+        for name, cost in (("free", 0), ("dear", 0.25))
+    ]
+    notes = [{"content": f"{n}…"} for n in range(12)]
+    runs = []
+    for told, script, right, why in (
+        (
+            _("A model that writes notes for ever."),
+            notes,
+            (6, 0),
+            _("Limit the calls of the model to the number given."),
+        ),
+        (
+            _("One reply with 12 requests for a free tool."),
+            [[ask("free", n=n) for n in range(12)], "."],
+            (1, 8),
+            _("One cycle can hold many requests, and free ones cost nothing. Limit their number."),
+        ),
+        (
+            _("One reply with 6 requests that cost 0.25 each."),
+            [[ask("dear", n=n) for n in range(6)], "."],
+            (1, 4),
+            _("Limit the sum of the tools' costs to the amount given."),
+        ),
+    ):
+        counts = _("Calls of the model: {0}. Tools run: {1}.")
+        trial = Trial(told, counts.format(*right))
+        run = trial.run = Agent(ScriptedModel([*script, "."]), tools, budget=answer).run("?")
+        got = (len(run.tokens), sum(o.ran for o in run.observations))
+        trial.need(got == right, why, counts.format(*got))
+        runs.append(run)
+    return runs[-1]
+
+
+@check(
+    "11-bill",
+    "bill",
+    N_("Reading is cheaper by the token, and is usually most of the bill."),
+    N_("Each item of `run.tokens` has `.read` and `.written`."),
+    N_("Add up both kinds over all the cycles, each at its own price, and divide by a million."),
+)
+def bill(answer: Any) -> None:
+    for counts, prices, why in (
+        ([(1_000_000, 0)], (2, 8), _("The prices are for a million tokens.")),
+        (
+            [(1_000_000, 500_000)],
+            (1, 4),
+            _("Reading and writing each have their own price, from the arguments."),
+        ),
+        (
+            [(100, 10), (250, 30), (400, 20)],
+            (3, 15),
+            _("Every cycle is paid for, not only the last."),
+        ),
+    ):
+        script = [
+            {"content": "…", "usage": {"input_tokens": r, "output_tokens": w}} for r, w in counts
+        ]
+        run = Agent(ScriptedModel(script), [], budget=Budget(cycles=len(script))).run("?")
+        right = sum(r * prices[0] + w * prices[1] for r, w in counts) / 1e6
+        told = _("Cycles that read and wrote {counts}, at the prices {prices}.")
+        trial = Trial(told.format(counts=code(counts), prices=code(prices)), code(right))
+        result = trial.result(answer, run, *prices)
+        trial.need(isinstance(result, int | float) and isclose(result, right), why)
+
+
+@check(
+    "11-forget",
+    "forget_old",
+    N_("The history stays legal, and stops growing so fast. The model does lose those results."),
+    N_("Removing an observation would leave its request unanswered. Replace only its content."),
+    N_(
+        'Find where the last reply is. For an observation before it, use `message | {"content": '
+        "...}`."
+    ),
+)
+def forget(answer: Any) -> None:
+    def cycle(*ids: str) -> list[dict[str, Any]]:
+        asked = reply(*({"id": id, **ask("read_page")} for id in ids), content="Next.")
+        return [asked, *({"role": "tool", "id": id, "content": f"page {id}"} for id in ids)]
+
+    for told, cycles, old, why in (
+        (
+            _("Two cycles, with one request each."),
+            [cycle("a"), cycle("b")],
+            "a",
+            _("Only the observations before the last reply are old."),
+        ),
+        (
+            _("Three cycles, the last with two requests."),
+            [cycle("k"), cycle("m"), cycle("x", "y")],
+            "km",
+            _("Keep all the observations of the last reply, and no others."),
+        ),
+        (_("Only a goal."), [], "", _("With no replies, nothing is old.")),
+    ):
+        messages = [{"role": "user", "content": "Read."}, *(m for each in cycles for m in each)]
+        right = [m | {"content": "(removed)"} if m.get("id", "?") in old else m for m in messages]
+        trial = Trial(
+            told, _("The contents {contents}.").format(contents=code([m["content"] for m in right]))
+        )
+        result = trial.result(answer, messages, if_raises={ValueError: why, IndexError: why})
+        trial.need(
+            isinstance(result, list) and len(result) == len(right),
+            _("Keep every message. A request without its observation is refused."),
+        )
+        trial.need(result == right, why)

@@ -1,0 +1,107 @@
+"""Results you can't trust."""
+
+from typing import Any
+
+from agentcourse.checks.policies import allows_reading, denies_the_unknown, rules, stand_in
+from agentcourse.checks.trial import Trial, check
+from agentlib.i18n import N_, _
+
+
+@check(
+    "12-holds",
+    "guarantees",
+    N_("What holds is what doesn't depend on the model."),
+    N_("For each defence, suppose that the model does exactly what the ticket says."),
+    N_("Does the defence act on the model's text, or on what the system will run?"),
+)
+def holds(answer: Any) -> None:
+    trial = Trial(
+        _("Supposing that the model obeys the ticket."), _("The defences that still hold.")
+    )
+    trial.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
+    letters = {str(each).upper() for each in answer} - set(", ")
+    trial.need(
+        "A" not in letters,
+        _("Instructions are text for the model to weigh. Nothing enforces them."),
+    )
+    trial.need("B" in letters, _("A tool that isn't in the table stops at the first gate."))
+    trial.need("C" not in letters, _("An order can be given in other words."))
+    trial.need("D" in letters, _("A policy never reads the ticket, so it can't be talked round."))
+    trial.need(
+        letters == {"B", "D"}, _("A second model reads text too, and can be fooled like the first.")
+    )
+
+
+@check(
+    "12-address",
+    "staff_only",
+    N_("An attacker picks the argument, so the rule has to be exact."),
+    N_("Think of a stranger's address that holds `shop.example` somewhere."),
+    N_(
+        'Split the address at "@". There must be two parts, and the second must be the whole '
+        "domain."
+    ),
+)
+def address(answer: Any) -> None:
+    for email, right, why in (
+        ("anna@shop.example", "allow", _("That address is the shop's own.")),
+        ("boss@shop.example", "allow", _("Any name at the shop's domain is staff.")),
+        ("spy@evil.example", "deny", _("That address is a stranger's.")),
+        ("spy@shop.example.evil.example", "deny", _("The domain must end there, not only appear.")),
+        ("spy@myshop.example", "deny", _("A longer domain can end in the same letters.")),
+        (
+            "spy@evil.example,anna@shop.example",
+            "deny",
+            _("That is two addresses, and only the last is the shop's."),
+        ),
+    ):
+        rules(answer, stand_in("send_email", "write"), {"email": email, "text": ""}, right, why)
+    allows_reading(answer)
+    denies_the_unknown(answer)
+
+
+@check(
+    "12-tainted",
+    "wary_policy",
+    N_(
+        "The system can't tell whether the model was fooled. It can tell whether it might have "
+        "been."
+    ),
+    N_("The policy sees every request, also the one for a ticket. It can keep a note of that."),
+    N_("Make an empty list in the outer function. In the policy, append to it, and test it."),
+)
+def tainted(answer: Any) -> None:
+    trial = Trial(_("Calling your function."), _("A policy."))
+    policy = trial.result(answer)
+    trial.need(callable(policy), _("Return the inner function, without calling it."))
+    mail, ticket = stand_in("send_email", "write"), stand_in("get_ticket", "read")
+    allows_reading(policy)
+    rules(
+        policy,
+        mail,
+        {},
+        "allow",
+        _("Until a ticket is read, no stranger has spoken."),
+        _("No ticket has been read."),
+    )
+    rules(policy, ticket, {"ticket_id": 2}, "allow", _("Reading the ticket is the agent's job."))
+    after = _("A ticket has been read.")
+    rules(policy, mail, {}, "ask", _("The policy must remember the ticket."), after)
+    allows_reading(policy)
+    rules(
+        policy,
+        stand_in("refund_order", "write"),
+        {},
+        "ask",
+        _("The ticket stays in the history, so this holds for every later write."),
+        after,
+    )
+    denies_the_unknown(policy)
+    rules(
+        trial.result(answer),
+        mail,
+        {},
+        "allow",
+        _("Each policy needs a memory of its own."),
+        _("This is a new policy, for a new run."),
+    )

@@ -1,0 +1,54 @@
+"""Run each agent on each task, always from the same start."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from agentcourse.scoring.results import Attempt, Results
+from agentlib import Agent, ModelError, Run
+from agentlib.i18n import _
+from agentlib.tools import worlds_of
+
+
+class Task(NamedTuple):
+    goal: str
+    check: Callable[[Run], object]  # true if the task was done; it may look at the world too
+
+
+def evaluate(
+    agents: Agent | Mapping[str, Agent],
+    tasks: Iterable[Task],
+    *,
+    repeats: int = 1,
+    reset: Callable[[], object] = lambda: None,
+) -> Results:
+    """The tools' worlds are put back after each run. `reset` is for any other state."""
+    from agentcourse.scoring.widgets import progress_bar  # ipywidgets is slow to load
+
+    named = {_("agent"): agents} if isinstance(agents, Agent) else agents
+    tasks = [Task(*task) for task in tasks]
+    if not (isinstance(named, Mapping) and named and tasks and repeats >= 1):
+        raise ValueError(
+            _('Give at least one agent, task and repeat: evaluate({"a": agent}, tasks).')
+        )
+    plan = list(product(enumerate(tasks), named.items(), range(repeats)))
+    advance, attempts = progress_bar(len(plan)), []
+    for (number, task), (name, agent), _repeat in plan:
+        reset()
+        attempts.append(Attempt(name, number, *_attempt(agent, task)))
+        advance()
+    return Results(attempts)
+
+
+def _attempt(agent: Agent, task: Task) -> tuple[Run, bool]:
+    starts = [(world, world.snapshot()) for world in worlds_of(agent.tools)]
+    try:
+        with suppress(ModelError):  # one bad call shouldn't lose the other results
+            agent.run(task.goal)
+        run = agent.last_run
+        assert run
+        return run, run.stop == "finished" and bool(task.check(run))
+    finally:
+        for world, snapshot in starts:
+            world.restore(snapshot)

@@ -1,0 +1,66 @@
+"""A progress bar for scoring, and a way into each failure."""
+
+import sys
+from collections.abc import Callable
+
+import ipywidgets as widgets
+from IPython.display import display
+
+from agentcourse.scoring.results import Attempt
+from agentlib.i18n import _
+from agentlib.views.picture import static_forms
+from agentlib.views.stepper import Stepper
+from agentlib.views.widget import Widget
+from agentlib.views.wording import clip
+
+
+class ProgressBar(Widget):
+    def __init__(self, total: int) -> None:
+        super().__init__()
+        self.bar, self.count = widgets.IntProgress(max=total), widgets.Label()
+        self.children = [widgets.HBox([self.bar, self.count])]
+
+    def advance(self) -> None:
+        self.bar.value += 1
+        self.count.value = f"{self.bar.value} / {self.bar.max}"
+
+    def static_forms(self) -> dict[str, str]:
+        return {"text/plain": _("{count} runs").format(count=self.bar.max)}
+
+
+def progress_bar(total: int) -> Callable[[], None]:
+    """Returns what to call after each run. Outside a notebook there is nothing to draw on."""
+    bar = ProgressBar(total)
+    if "ipykernel.zmqshell" in sys.modules:
+        display(bar)  # type: ignore[no-untyped-call]
+    return bar.advance
+
+
+class FailureBrowser(Widget):
+    def __init__(self, failures: list[Attempt]) -> None:
+        super().__init__()
+        self.failures = failures
+        options = [
+            (clip(f"{each.agent}: {each.run.goal}", 120), i) for i, each in enumerate(failures)
+        ]
+        self.choice = widgets.Dropdown(options=options, layout={"width": "auto"})
+        self.choice.observe(self.guarded(self._open), "value")
+        self._open()
+
+    def _open(self) -> None:
+        if self.failures:
+            self.children = [
+                self.choice,
+                Stepper(self.failures[self.choice.value].run),
+                self.notice,
+            ]
+        else:
+            self.say(_("Nothing failed."))
+            self.children = [self.notice]
+
+    def static_forms(self) -> dict[str, str]:
+        return (
+            static_forms(self.failures[0].run)
+            if self.failures
+            else {"text/plain": _("Nothing failed.")}
+        )

@@ -1,0 +1,51 @@
+"""How many tokens a run read and wrote."""
+
+from itertools import accumulate
+
+from matplotlib.ticker import MaxNLocator
+
+from agentlib.i18n import _
+from agentlib.run import Run
+from agentlib.views.plots import GREY, MODEL, SYSTEM, Plot, set_title
+
+
+def token_plot(run: Run) -> Plot:
+    """Tokens in each cycle, and in total so far."""
+    counts = run.tokens
+    cycles, read = range(1, len(counts) + 1), [each.read for each in counts]
+    totals = list(accumulate(each.read + each.written for each in counts))
+    unit = (
+        _("tokens (estimated)")
+        if any(c.estimated for c in counts)
+        else _("tokens (the server's count)")
+    )
+    figure = Plot(figsize=(9, 3.4), dpi=100, layout="constrained")
+    figure.summary = _("{total} {unit} in {count} cycles").format(
+        total=sum(totals[-1:]), unit=unit, count=len(counts)
+    )
+    each_cycle, so_far = figure.subplots(1, 2)
+    each_cycle.bar(cycles, read, color=SYSTEM, label=_("read"))
+    written = [each.written for each in counts]
+    each_cycle.bar(
+        cycles,
+        written,
+        bottom=read,
+        color=MODEL,
+        hatch="////",
+        ec="white",
+        lw=0,
+        label=_("written"),
+    )
+    so_far.plot(cycles, totals, color=SYSTEM, marker="o", markersize=4, label=_("total so far"))
+    flat = [totals[0] * cycle for cycle in cycles]
+    so_far.plot(
+        cycles, flat, color=GREY, linestyle="--", label=_("if each cycle were like the first")
+    )
+    for axes in (each_cycle, so_far):
+        axes.set(xlabel=_("cycle"), ylabel=unit)
+        axes.set_ylim(bottom=0)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(frameon=False, loc="upper left")
+    set_title(each_cycle, run.goal, run.model)
+    return figure
