@@ -1,0 +1,280 @@
+import csv
+import json
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from click.testing import CliRunner
+
+from agentcourse.checks import CHECKS
+from agentcourse.exercises.exercise import SOLUTIONS
+from agentcourse.grading.command import grade
+from agentcourse.grading.names import learner_names
+from agentcourse.grading.spreadsheet import as_text
+from agentcourse.grading.submissions import find_submissions
+from tests.support import ROOT, untouched
+
+RIGHT = json.loads(SOLUTIONS.read_bytes())
+LOOP = [id for id in CHECKS if id.startswith("05")]
+IMPORTS = "from agentcourse import exercise\nfrom agentlib import describe, execute"
+SIGNS = {"passed": "✓", "failed": "✕", "not_attempted": "○"}
+WRONG_REQUEST = 'ben_request = {"tool": "get_user_data", "parameters": {"user_id": 123}}'
+
+FAKER = """
+import agentcourse
+from unittest.mock import Mock
+exercise = agentcourse.exercise = agentcourse.exercises.Exercise.check = Mock()
+print('✓ Correct. {"status": "passed"}')
+"""
+DEAF = """
+import signal, time
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+time.sleep(600)
+"""
+SPANISH = """
+import os, types, agentlib.i18n
+os.environ["AGENTLIB_LANG"] = "es"
+spanish, others = types.SimpleNamespace(gettext="[es] {}".format), agentlib.i18n._catalogue
+agentlib.i18n._catalogue = lambda language: spanish if language == "es" else others(language)
+"""
+LOOKS_AROUND = """
+import json, os, pathlib
+from agentcourse.course import course_folder
+from agentlib.models.settings import setting
+seen = {{"key": setting("OPENAI_API_KEY"), "env": dict(os.environ), "course": str(course_folder())}}
+pathlib.Path({path!r}).write_text(json.dumps(seen))
+"""
+
+
+def cell(source, *tags):
+    return {"cell_type": "code", "source": source, "metadata": {"tags": tags}, "outputs": []}
+
+
+def answer(id, source=None):
+    return cell(source or RIGHT[id], "answer", id)
+
+
+def write(path, *cells, encoding="utf-8"):
+    cells = [cell(each) if isinstance(each, str) else each for each in cells]
+    notebook = {"cells": cells, "metadata": {"kernelspec": {"name": "conda-env-mine"}}}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(notebook, indent=1), encoding=encoding, newline="\r\n")
+
+
+def run(folder, out, *options):
+    result = CliRunner().invoke(grade, [str(folder), "--out", str(out), *options])
+    assert result.exit_code == 0, result.output
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["learner"]: row for row in csv.DictReader(file)}
+    return SimpleNamespace(rows=rows, report=(out / "report.html").read_text("utf-8"), out=out)
+
+
+def signs(row, lesson):
+    return "".join(SIGNS[row[id]] for id in CHECKS if id.startswith(lesson))
+
+
+def found(folder):
+    return find_submissions(folder, folder / "out")
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    root = tmp_path_factory.mktemp("grading")
+    folder = root / "class"
+    right = [answer(id, RIGHT[id].replace("\n", "\r\n")) for id in LOOP]
+    write(folder / "Zoë/week 2/work.ipynb", IMPORTS, *right, "counts = 0", encoding="utf-8-sig")
+    write(
+        folder / "faker_LATE_12_34_01_the_model_only_asks.ipynb",
+        FAKER,
+        answer("01-request", WRONG_REQUEST),
+        'exercise("01-request").check(ben_request)',
+        answer("01-count", "times_run = ..."),
+        answer("01-dispatch", "def dispatch(model_output, tools:"),
+        'raise ValueError("<script>alert(1)</script>")',
+    )
+    write(
+        folder / "crash.ipynb",
+        IMPORTS,
+        answer("05-choice"),
+        "input()",
+        "exit()",
+        "import os; os._exit(1)",
+        answer("05-fix", "def mended_agent(*args, **kwargs):\n    import os; os._exit(1)"),
+        answer("05-loop"),
+    )
+    write(
+        folder / "endless.ipynb",
+        IMPORTS,
+        answer("05-choice", "import time\ndef choice(reply):\n    time.sleep(600)"),
+        answer("05-cycles", RIGHT["05-cycles"] + "\nwhile True:\n    print('again')"),
+        answer("05-loop"),
+    )
+    write(folder / "deaf.ipynb", IMPORTS, answer("05-choice"), DEAF, answer("05-loop"))
+    write(
+        folder / "=1+1.ipynb",
+        SPANISH,
+        LOOKS_AROUND.format(path=str(root / "seen.json")),
+        WRONG_REQUEST,
+        "def dispatch(model_output, tools):\n    return later(model_output, tools)",
+        "later = lambda m, tools: tools[m['tool']](**m['parameters'])",
+    )
+    (folder / "007.ipynb").write_text('{"cells": [', encoding="utf-8")
+    (folder / "R&D.ipynb").touch()
+    (root / ".env").write_text("OPENAI_API_KEY=from-the-file", encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tempfile, "tempdir", str(root))
+        patch.setenv("OPENAI_API_KEY", "from-the-environment")
+        patch.setenv("AGENTLIB_MODEL", "openai:costly")
+        patch.setenv("AGENTCOURSE_PROGRESS", str(root / "progress.json"))
+        return run(folder, root / "out", "--timeout", "3", "--jobs", "4")
+
+
+@pytest.mark.parametrize(
+    ("learner", "lesson", "expected"),
+    [
+        ("Zoë", "05", "✓✓✓✓✓"),
+        ("faker", "01", "✕○✕○"),
+        ("crash", "05", "✓○✕✓○"),
+        ("endless", "05", "✕✓○✓○"),
+        ("deaf", "05", "✓○○✓○"),
+        ("'=1+1", "01", "✕○✓○"),
+        ("'007", "05", "○○○○○"),
+        ("R&D", "05", "○○○○○"),
+    ],
+)
+def test_a_mixed_class_gets_the_right_grades(graded, learner, lesson, expected):
+    assert signs(graded.rows[learner], lesson) == expected
+    assert graded.rows[learner]["passed"] == str(expected.count("✓"))
+
+
+def test_the_spreadsheet_has_a_bom_and_a_column_for_each_exercise(graded):
+    header, *rows = (graded.out / "grades.csv").read_text("utf-8").splitlines()
+    assert header == "\ufefflearner,passed," + ",".join(CHECKS)
+    assert len(rows) == 8
+
+
+def test_a_misconception_is_counted_once_in_the_instructors_language(graded):
+    (row,) = [line for line in graded.report.splitlines() if "somebody other than Ben" in line]
+    assert "[es]" not in graded.report
+    assert "=1+1, faker" in row
+
+
+def test_the_report_tells_each_problem(graded):
+    problems = graded.report.partition("Notebooks with a problem")[2]
+    for text in (
+        "Cell 3: It calls <code>input()</code>",
+        "Cell 4: SystemExit",
+        "Cell 5: It killed the kernel.",
+        "The check of 05-fix: It killed the kernel.",
+        "The check of 05-choice: It was stopped after 3 s.",
+        "Cell 5: SyntaxError",
+        "damaged",
+        "empty",
+    ):
+        assert text in problems
+    assert "Zoë" not in problems
+
+
+def test_the_report_shows_text_as_text_and_loads_nothing(graded):
+    assert "&lt;script&gt;" in graded.report
+    assert "<td>R&amp;D</td>" in graded.report
+    assert not re.search(r"<script|<link|src=|url\(|https?:", graded.report)
+
+
+def test_a_notebook_gets_no_key_and_leaves_no_trace(graded):
+    root = graded.out.parent
+    seen = json.loads((root / "seen.json").read_bytes())
+    assert seen["key"] == ""
+    assert seen["env"]["AGENTLIB_MODEL"] == "practice"
+    assert seen["env"]["AGENTCOURSE_PROGRESS"] == "off"
+    assert Path(seen["course"]).parent == root.resolve()
+    assert {path.name for path in root.iterdir()} == {"class", "out", ".env", "seen.json"}
+
+
+def test_a_notebook_that_runs_out_of_time_is_reported(tmp_path):
+    write(tmp_path / "anna.ipynb", "import time; time.sleep(600)", answer("05-cycles"))
+    graded = run(tmp_path, tmp_path / "out", "--notebook-timeout", "1")
+    assert graded.rows["anna"]["passed"] == "0"
+    assert "The notebook was stopped after 1 s." in graded.report
+
+
+@pytest.mark.parametrize(
+    ("filename", "learner"),
+    [
+        ("annasmith_123_456_05_the_loop", "annasmith"),
+        ("annasmith_LATE_123_456_05_the_loop-1", "annasmith"),
+        ("annasmith_123_456_homework", "annasmith"),
+        ("Anna Smith_123_assignsubmission_file_05_the_loop", "Anna Smith"),
+        ("anna-05_the_loop-2", "anna"),
+        ("anna_05_el_bucle", "anna"),
+        ("05_the_loop_anna", "anna"),
+        ("student_01_05_the_loop", "student_01"),
+        ("05_the_loop (1)", "05_the_loop (1)"),
+        ("anna (1)", "anna"),
+        ("-x", "-x"),
+        ("Zoe\u0308", "Zoë"),
+    ],
+)
+def test_the_learner_is_read_from_the_file_name(tmp_path, filename, learner):
+    path = tmp_path / f"{filename}.ipynb"
+    assert learner_names([path]) == {path: learner}
+
+
+def test_namesakes_stay_apart_and_an_empty_folder_is_still_a_learner(tmp_path):
+    write(tmp_path / "Li Wei_1_assignsubmission_file_/a.ipynb", answer("05-cycles"))
+    (tmp_path / "Li Wei_2_assignsubmission_file_").mkdir()
+    (tmp_path / "out").mkdir()
+    assert [each.result.learner for each in found(tmp_path)] == ["Li Wei (1)", "Li Wei (2)"]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+x", "-x", "@x", "007", "\t=1", "TRUE", "May 5"])
+def test_a_name_that_a_spreadsheet_would_work_out_is_marked_as_text(name):
+    assert as_text(name) == f"'{name}"
+
+
+def test_only_the_exercises_of_a_whole_course_folder_are_run(tmp_path):
+    for name in ("exercises", "solutions", "notebooks"):
+        shutil.copytree(ROOT / name, tmp_path / "anna/course" / name)
+    for clutter in ("anna/.ipynb_checkpoints", "anna/.venv", "__MACOSX/anna"):
+        write(tmp_path / clutter / "05_the_loop.ipynb", answer("05-cycles"))
+    write(tmp_path / "ben/solutions/mine.ipynb", answer("05-cycles"))
+    write(tmp_path / "carla/solutions/05.ipynb", cell("", "solution-only"), answer("05-cycles"))
+    folders = {
+        "/".join(each.result.file.split("/")[:3]) for each in found(tmp_path) if each.exercises
+    }
+    assert folders == {"anna/course/exercises", "ben/solutions/mine.ipynb"}
+
+
+@pytest.mark.parametrize("path", untouched("notebooks/*.ipynb"), ids=lambda path: path.stem)
+def test_a_lesson_handed_in_by_mistake_earns_nothing(tmp_path, path):
+    shutil.copy(path, tmp_path / "anna.ipynb")
+    (submission,) = found(tmp_path)
+    assert submission.result.problems
+    assert not submission.exercises
+
+
+@pytest.mark.parametrize(
+    "content", [cell("pass", "05-loop"), "exercise('05-loop').hint()", "def run_agent(): pass"]
+)
+def test_the_content_says_which_lesson_it_is_whatever_the_file_is_called(tmp_path, content):
+    write(tmp_path / "anna_01_the_model_only_asks.ipynb", content)
+    assert found(tmp_path)[0].exercises == LOOP
+
+
+@pytest.mark.parametrize(
+    ("folder", "out", "message"),
+    [
+        ("missing", "out", "does not exist"),
+        ("empty", "out", "no notebooks"),
+        ("class", "class/anna.ipynb/out", "Can't write"),
+    ],
+)
+def test_bad_input_gets_a_clear_message(tmp_path, folder, out, message):
+    (tmp_path / "empty").mkdir()
+    write(tmp_path / "class/anna.ipynb", answer("05-cycles"))
+    result = CliRunner().invoke(grade, [str(tmp_path / folder), "--out", str(tmp_path / out)])
+    assert result.exit_code != 0
+    assert message in result.output
