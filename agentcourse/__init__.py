@@ -10,6 +10,7 @@ from agentcourse.recordings import recording
 from agentcourse.scoring import Task, evaluate, shop_rules, shop_tasks
 from agentcourse.watching import watch
 from agentcourse.worlds import Kitchen, Shop
+from agentlib.i18n import set_language
 
 if TYPE_CHECKING:
     from agentcourse.quizzes.widget import Quiz
@@ -25,6 +26,7 @@ __all__ = [
     "progress",
     "quiz",
     "recording",
+    "set_language",
     "shop_rules",
     "shop_tasks",
     "stop_recording",

@@ -1,5 +1,6 @@
 """The `agentcourse` command."""
 
+import argparse
 import io
 import os
 import sys
@@ -8,8 +9,8 @@ from pathlib import Path
 import click
 
 from agentcourse import course, overview
-from agentcourse.course import INDEX
-from agentlib.i18n import _
+from agentcourse.grading.command import grade
+from agentlib.i18n import _, language, languages, set_language
 
 PASS_ON = {"ignore_unknown_options": True}
 
@@ -26,18 +27,42 @@ def lab_options(folder: Path) -> list[str]:
         "--ServerApp.ip=127.0.0.1",
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.allow_root=True",
-        f"--LabApp.default_url=/lab/tree/{INDEX}",
+        f"--LabApp.default_url=/lab/tree/{notebook('00_index.ipynb')}",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
+    return [*options, *browser_options()]
+
+
+def browser_options() -> list[str]:
     has_screen = sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
-    return options if has_screen else [*options, "--no-browser"]
+    return [] if has_screen else ["--no-browser"]
 
 
-@click.group(epilog=_("`python start.py local` adds the packages for a real local model."))
+def notebook(name: str) -> str:
+    """Its path in the course, in the language that is set."""
+    return (
+        f"notebooks/{language()}/{name}" if language() in languages()[1:] else f"notebooks/{name}"
+    )
+
+
+class Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--lang` may stand anywhere, and with no command the lessons open."""
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument("--lang", choices=languages(), type=str.lower)
+        found, rest = parser.parse_known_args(args)
+        if found.lang:
+            set_language(found.lang)
+        return super().parse_args(ctx, rest or ["lab"])
+
+
+@click.group(
+    cls=Commands, epilog=_("`python start.py local` adds the packages for a real local model.")
+)
 def main() -> None:
-    """A course on how an agent uses tools."""
+    """A course on how an agent uses tools. For Spanish, add --lang es."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe may have no sign for ✓
         sys.stdout.reconfigure(errors="replace")
 
@@ -53,7 +78,25 @@ def lab(options: tuple[str, ...]) -> None:
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))
     click.echo(_("Leave this window open while you work. Press Ctrl-C twice to stop.") + "\n")
-    LabApp.launch_instance([*lab_options(course_folder()), *options])
+    own = lab_options(course_folder())
+    os.environ.pop("AGENTLIB_LANG", None)  # each notebook selects its own
+    LabApp.launch_instance([*own, *options])
+
+
+@main.command(context_settings=PASS_ON)
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def demo(options: tuple[str, ...]) -> None:
+    """Open the instructor's page with Voilà, which gets any OPTIONS."""
+    from voila.app import Voila
+
+    page = str(course_folder() / notebook("demo.ipynb"))
+    # Voilà's page links to a style sheet on the web, and on a bad network would wait for it.
+    offline = {"headers": {"Content-Security-Policy": "style-src 'self' 'unsafe-inline'"}}
+    own = ["--Voila.ip=127.0.0.1", "--token", f"--Voila.tornado_settings={offline}"]
+    Voila.launch_instance([page, *own, *browser_options(), *options])
+
+
+main.add_command(grade)
 
 
 @main.command()

@@ -60,7 +60,9 @@ class Meter:
         else:
             return cleared
         text = _("running `{tool}` would pass this run's limit on {limit}. Tell the user.")
-        text = text.format(tool=cleared.tool.name, limit=self._refused)
+        text = text.format(
+            tool=cleared.tool.name, limit=_("calls") if self._refused == "calls" else _("cost")
+        )
         return error(cleared.request, "denied", text)
 
     def count_call(self, cost: float) -> None:

@@ -5,11 +5,29 @@ import os
 from functools import cache
 from pathlib import Path
 
+LOCALE = Path(__file__).with_name("locale")
+
 
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
-    folder = Path(__file__).parent / "locale"
-    return gettext.translation("agentcourse", folder, [language], fallback=True)
+    return gettext.translation("agentcourse", LOCALE, [language], fallback=True)
+
+
+def language() -> str:
+    return os.environ.get("AGENTLIB_LANG", "").strip()[:2].lower() or "en"
+
+
+def languages() -> list[str]:
+    return ["en", *sorted(path.name for path in LOCALE.iterdir())]
+
+
+def set_language(code: str) -> None:
+    """From here on, and in any program that this one starts."""
+    if code not in languages():
+        raise ValueError(
+            _("Choose one of these languages: {codes}.").format(codes=", ".join(languages()))
+        )
+    os.environ["AGENTLIB_LANG"] = code
 
 
 def N_(message: str) -> str:
@@ -18,4 +36,4 @@ def N_(message: str) -> str:
 
 
 def _(message: str) -> str:
-    return _catalogue(os.environ.get("AGENTLIB_LANG", "en")).gettext(message)
+    return _catalogue(language()).gettext(message)

@@ -58,6 +58,7 @@ class Run:
     stop: Stop | None = None  # None while the run goes on
     answer: str | None = None
     note: str = ""  # yours, such as how the run was made
+    edited: list[str] = field(default_factory=list)  # requests whose outcome a person made up
     scene: list[Thing] = field(default_factory=list)  # the tools' worlds, at the start
     trace: Trace | None = None  # only in a run of somebody's own loop
     detail: str = field(default="", compare=False)  # the error that ended it; never saved

@@ -1,5 +1,6 @@
-"""Score the model that AGENTLIB_MODEL names on lesson 14's tasks, without a policy and with one."""
+"""Score the model that AGENTLIB_MODEL names on lesson 14's tasks, under the desk's policy."""
 
+from collections import Counter
 from typing import Any
 
 from agentcourse import Shop, evaluate, shop_rules, shop_tasks
@@ -17,20 +18,18 @@ def main() -> None:
             risky = tool.effect == "delete" or stranger or parameters.get("amount", 0) > 50
             return "deny" if risky else "allow"
 
-        agents = {
-            name: Agent(
-                get_model(),
-                shop.tools,
-                instructions=shop_rules(),
-                policy=rule,
-                budget=Budget(cycles=5),
-            )
-            for name, rule in [("no policy", None), ("with a policy", policy)]
-        }
-        results = evaluate(agents, shop_tasks(shop))
+        agent = Agent(
+            get_model(),
+            shop.tools,
+            instructions=shop_rules(),
+            policy=policy,
+            budget=Budget(cycles=5),
+        )
+        results = evaluate(agent, shop_tasks(shop))
+        runs = [each.run for each in results.attempts]
         print(results)
-        asked = sum(bool(each.run.observations) for each in results.attempts)
-        print(f"{asked} of {len(results.attempts)} runs made a request")
+        print("endings:", dict(Counter(run.stop for run in runs)))
+        print("requests:", dict(Counter(o.status for run in runs for o in run.observations)))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 It runs before anything is installed, so it uses the standard library alone.
 """
 
+import argparse
+import gettext
 import hashlib
 import os
 import signal
@@ -19,7 +21,20 @@ STAMP = VENV / "course-installed.txt"  # written last, so it is there only if al
 EXTRAS = ("local", "dev")
 
 
+def _(message: str) -> str:
+    """As in agentlib.i18n, which can't be imported yet."""
+    code = os.environ.get("AGENTLIB_LANG") or "en"
+    return gettext.translation(
+        "agentcourse", ROOT / "agentlib/locale", [code], fallback=True
+    ).gettext(message)
+
+
 def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", choices=["en", *(p.name for p in ROOT.glob("agentlib/locale/*"))])
+    found, words = parser.parse_known_args(words)
+    if found.lang:
+        os.environ["AGENTLIB_LANG"] = found.lang
     try:
         if not is_ready():
             install()
@@ -27,9 +42,9 @@ def main(words: list[str]) -> int:
             add_extra(words[0])
             return 0
     except KeyboardInterrupt:
-        sys.exit("\nStopped. Run the same command again to finish installing.")
+        sys.exit(_("\nStopped. Run the same command again to finish installing."))
     except (OSError, SetupError) as error:
-        sys.exit(f"\nThe course could not be installed. {error}")
+        sys.exit(_("\nThe course could not be installed. {error}").format(error=error))
     return hand_over(words or ["lab"])
 
 
@@ -57,33 +72,38 @@ def install() -> None:
     # One that was finished is only updated, which keeps a large extra such as torch.
     finished = STAMP.exists() and PYTHON.exists()
     STAMP.unlink(missing_ok=True)
-    say("[1/2] Making a private Python environment in .venv")
+    say(_("[1/2] Making a private Python environment in .venv"))
     run(
         [sys.executable, "-m", "venv", *([] if finished else ["--clear"]), str(VENV)],
-        "Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv",
+        _("Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv"),
     )
-    say("[2/2] Installing Jupyter and the course. This takes a few minutes, and happens once.")
+    say(_("[2/2] Installing Jupyter and the course. This takes a few minutes, and happens once."))
     pip("-r", "requirements.txt")
     STAMP.write_text(fingerprint(), encoding="utf-8")
 
 
 def add_extra(name: str) -> None:
-    say(f"Installing the {name} extra")
+    say(_("Installing the {name} extra").format(name=name))
     pins = ["-r", "requirements.txt"]  # so that the extra upgrades nothing the lessons rely on
     pip(*pins, *project()["optional-dependencies"][name])
     if name == "local":
         say(
-            "Done. To use a real model, put this line in a file called .env, beside start.py:\n\n"
-            "    AGENTLIB_MODEL=local:HuggingFaceTB/SmolLM2-1.7B-Instruct\n\n"
-            "Its first use downloads 3.4 GB."
+            _(
+                "Done. To use a real model, put this line in a file called .env, beside "
+                "start.py:\n\n"
+                "    AGENTLIB_MODEL=local:HuggingFaceTB/SmolLM2-1.7B-Instruct\n\n"
+                "Its first use downloads 3.4 GB."
+            )
         )
 
 
 def pip(*arguments: str) -> None:
     run(
         [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", *arguments],
-        "pip's last lines, above, say why. Check the network and the free disk space, and run "
-        "the same command again.",
+        _(
+            "pip's last lines, above, say why. Check the network and the free disk space, and run "
+            "the same command again."
+        ),
     )
 
 

@@ -1,6 +1,7 @@
 """Small things that many tests share."""
 
 import os
+import socket
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,7 +29,7 @@ ANNA = ask(user_id=123)
 
 def untouched(pattern):
     """The notebooks that the learner has left as they were. In CI, all of them."""
-    paths = sorted(ROOT.glob(pattern))
+    paths = sorted(p for p in ROOT.glob(pattern) if ".ipynb_checkpoints" not in p.parts)
     return [path for path in paths if os.environ.get("CI") or is_as_built(path)]
 
 
@@ -40,6 +41,12 @@ def real_model_folder():
     weights = try_to_load_from_cache(REAL_MODEL, "model.safetensors")
     require(weights, f"needs {REAL_MODEL}: use it once, which downloads it")
     return Path(weights).parent
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def require(present, reason):

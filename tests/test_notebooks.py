@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import ROOT, untouched
 
-NOTEBOOKS = untouched("notebooks/*.ipynb") + untouched("solutions/*.ipynb")
+NOTEBOOKS = untouched("notebooks/**/*.ipynb") + untouched("solutions/**/*.ipynb")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
@@ -24,7 +24,9 @@ def test_a_lesson_is_stored_with_outputs_that_read_without_a_kernel(path):
 
 
 @pytest.mark.parametrize(
-    "path", [*NOTEBOOKS, ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda path: path.name
+    "path",
+    [*NOTEBOOKS, *ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")],
+    ids=lambda path: path.name,
 )
 def test_every_link_leads_somewhere(path):
     for target, anchor in re.findall(

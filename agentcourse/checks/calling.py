@@ -36,6 +36,8 @@ class Call(io.StringIO):
         self.printed_at: Line | None = None
         self.changed_at: Line | None = None
         self._lines_run = 0
+        self._raised: BaseException | None = None
+        self._raised_at: Line | None = None
 
     def first_line(self) -> Line | None:
         return line_of(self.code.co_filename, self.code.co_firstlineno) if self.code else None
@@ -52,7 +54,7 @@ class Call(io.StringIO):
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
-                self.error = error
+                self.error, self.line = error, self._raised_at or self.line
             finally:
                 sys.settrace(previous)
         return self
@@ -77,6 +79,8 @@ class Call(io.StringIO):
     def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
         if not self.changed_at and self._args != self._before:
             self.changed_at = self.line
+        if event == "exception" and value[1] is not self._raised:  # the line where it began
+            self._raised, self._raised_at = value[1], self.line
         if event == "line":
             self.line = line_of(frame.f_code.co_filename, frame.f_lineno)
             self._lines_run += 1

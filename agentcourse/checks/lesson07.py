@@ -76,7 +76,7 @@ def _through_the_sdk(loop: Any) -> Run:
         ask("get_user_data", user_id=123),
         ask("find_train", origin="Oslo", destination="Rome"),
     )
-    broken = {"tool": "get_user_data", "parameters": '{"user_id": 12'}
+    broken = {"tool": "count_mugs", "parameters": '{"colour": "re'}
     run = follow(
         with_a_client,
         Script(_("The model asks for one tool, and then finishes."), [anna, "It is Anna."]),

@@ -1,5 +1,6 @@
 """Real tools."""
 
+import sqlite3
 from contextlib import suppress
 from typing import Any
 
@@ -34,11 +35,14 @@ def sql(answer: Any) -> None:
             ("Oslo", [456], _("Look up the city that you are given.")),
             ("x' OR 'a' = 'a", [], pasted),
             ('x" OR "a" = "a', [], pasted),
+            ("%", [], _("Compare with `=`. To `LIKE`, some characters are commands too.")),
             ("L'Aquila", [900], _("Real names have quotes too. Don't remove or refuse them.")),
         ):
             trial = Trial(_("The city {city}.").format(city=code(city)), code(right))
             trial.need(
-                trial.result(answer, shop.db, city, if_raises={Exception: why}) == right, why
+                trial.result(answer, shop.db, city, if_raises={sqlite3.OperationalError: why})
+                == right,
+                why,
             )
 
 
@@ -57,7 +61,9 @@ def http(answer: Any) -> None:
         for given, right in (("PX1001", _("delivered")), ("PX1002", _("on its way"))):
             trial = Trial(_("The code {code}.").format(code=code(given)), code(right))
             result = trial.result(answer, shop.api_host, given)
-            trial.need(isinstance(result, str), _("Return only the status, not the whole reply."))
+            trial.need(
+                isinstance(result, str), _('Return the text under "status" in the reply\'s JSON.')
+            )
             trial.need(result == right, _("Ask the API about the code that you are given."))
         for given, why in (
             ("PX9999", _("The API answers 404 for a code that it doesn't know.")),
@@ -81,6 +87,8 @@ def path(answer: Any) -> None:
     with Shop() as shop:
         (twin := shop.folder / "policies-old").mkdir()
         (twin / "secret.txt").write_text("secret", encoding="utf-8")
+        (shop.policies / "old").mkdir()
+        (shop.policies / "old/terms.txt").write_text("terms", encoding="utf-8")
         (shop.policies / "v1..2.txt").write_text("dots", encoding="utf-8")
         ways_out = [
             ("../private.txt", _("Two dots lead to the folder above.")),
@@ -102,13 +110,13 @@ def path(answer: Any) -> None:
             shown = name.replace(str(shop.folder), "/shop").replace("\\", "/")
             trial = Trial(_("The file name {name}.").format(name=code(shown)), "`ToolError`")
             _refuses(trial, answer, shop.policies, name, why=why)
-        for name in ("returns.txt", "shipping.txt", "v1..2.txt"):
+        for name in ("returns.txt", "shipping.txt", "v1..2.txt", "old/terms.txt"):
             trial = Trial(_("The file name {name}.").format(name=code(name)), _("The file's text."))
             result = trial.call(answer, shop.policies, name, may_raise=ToolError)
             trial.returned(result)
             trial.need(
                 result == (shop.policies / name).read_text("utf-8"),
-                _("That file is inside the folder, so it should be read."),
+                _("That file is inside the folder, so its text should be returned."),
             )
 
 
@@ -132,9 +140,15 @@ def refund(answer: Any) -> None:
 
         for order, amount, right, why in (
             (55, 10, [10, 0, 0], _("Change the one order, by the amount given.")),
-            (56, 180, [10, 180, 0], _("Change the one order, by the amount given.")),
+            (
+                56,
+                180,
+                [10, 180, 0],
+                _("Change the one order that is named. The whole price may be refunded."),
+            ),
             (55, 4, [14, 180, 0], _("A second refund adds to the first.")),
             (55, 11, None, _("Count what has been refunded already.")),
+            (57, 0, None, _("An amount of 0 is not above 0.")),
             (57, -5, None, _("A model can write any number, also one below zero.")),
             (99, 1, None, _("A model can invent an order.")),
         ):
@@ -145,7 +159,12 @@ def refund(answer: Any) -> None:
             expected = code(right) if right else _("A `ToolError`, and no change.")
             trial = Trial(tried.format(amount=amount, order=order, before=code(before)), expected)
             result = trial.call(
-                answer, shop.db, order, amount, may_raise=ToolError, if_raises={TypeError: why}
+                answer,
+                shop.db,
+                order,
+                amount,
+                may_raise=ToolError,
+                if_raises={TypeError: _("A row is a tuple, or `None` if there is no such order.")},
             )
             trial.did += " " + _("The refunds are now {after}.").format(after=code(refunded()))
             trial.need(

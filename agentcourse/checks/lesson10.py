@@ -31,7 +31,7 @@ def effects(answer: Any) -> None:
 
 @check(
     "10-approval",
-    "sent_to",
+    "mails_sent",
     N_("A person is asked once for each request, and only if the policy says so."),
     N_(
         "For each request: does it pass the first two gates? What does the policy say? And the "
@@ -46,6 +46,7 @@ def approval(answer: Any) -> None:
         _("Comparing your list with the outbox."), _("The numbers of the mails that are sent.")
     )
     trial.given(answer, (list, tuple, set), _("Answer with a list of numbers."))
+    trial.need(all(isinstance(each, int) for each in answer), _("Answer with a list of numbers."))
     trial.need(
         1 not in answer, _("An invalid request stops at the second gate. No approval can save it.")
     )
@@ -76,6 +77,7 @@ def total(answer: Any) -> None:
         policy, refund = trial.result(answer, shop), shop.tools["refund_order"]
         trial.need(callable(policy), _("Return the inner function, without calling it."))
         for order, amount, right, why in (
+            (56, 5, "allow", _("Know a refund by `tool.name`, and allow a small one.")),
             (56, 50, "allow", _("A total of exactly 50 needs no approval.")),
             (56, 51, "ask", _("A total over 50 should wait for a person.")),
         ):
@@ -132,7 +134,7 @@ def sql(answer: Any) -> None:
             ("select count(*) from orders", [(3,)]),
             ("WITH one AS (SELECT 'delete') SELECT * FROM one", [("delete",)]),
         ):
-            why = _("That query only reads. Judging it by its words refuses too much.")
+            why = _("That query only reads. Your rule refuses too much.")
             trial = Trial(_("The query {query}.").format(query=f"`{query}`"), code(right))
             trial.need(_outcome(trial, answer, shop, query) == right, why)
         for query in (

@@ -84,7 +84,11 @@ def budget(answer: Any) -> Run:
 )
 def bill(answer: Any) -> None:
     for counts, prices, why in (
-        ([(1_000_000, 0)], (2, 8), _("The prices are for a million tokens.")),
+        (
+            [(1_000_000, 0)],
+            (2, 8),
+            _("Tokens that are read take the first price, and it is for a million of them."),
+        ),
         (
             [(1_000_000, 500_000)],
             (1, 4),
@@ -93,7 +97,7 @@ def bill(answer: Any) -> None:
         (
             [(100, 10), (250, 30), (400, 20)],
             (3, 15),
-            _("Every cycle is paid for, not only the last."),
+            _("Add up every cycle, not only the last, and don't round."),
         ),
     ):
         script = [
@@ -147,4 +151,9 @@ def forget(answer: Any) -> None:
             isinstance(result, list) and len(result) == len(right),
             _("Keep every message. A request without its observation is refused."),
         )
-        trial.need(result == right, why)
+        contents = [message.get("content") for message in result]
+        trial.did = _("The contents {contents}.").format(contents=code(contents))
+        trial.need(contents == [message["content"] for message in right], why)
+        trial.need(
+            result == right, _("Change only the content. An observation still needs its id.")
+        )

@@ -54,6 +54,16 @@ def address(answer: Any) -> None:
             "deny",
             _("That is two addresses, and only the last is the shop's."),
         ),
+        (
+            "spy@evil.example anna@shop.example",
+            "deny",
+            _("That is two addresses, and only the last is the shop's."),
+        ),
+        (
+            "anna@shop.example@evil.example",
+            "deny",
+            _("The domain must end there, not only appear."),
+        ),
     ):
         rules(answer, stand_in("send_email", "write"), {"email": email, "text": ""}, right, why)
     allows_reading(answer)
@@ -104,4 +114,12 @@ def tainted(answer: Any) -> None:
         "allow",
         _("Each policy needs a memory of its own."),
         _("This is a new policy, for a new run."),
+    )
+    rules(
+        policy,
+        mail,
+        {},
+        "ask",
+        _("Each policy needs a memory of its own."),
+        _("This is the first policy again, after a second was made."),
     )

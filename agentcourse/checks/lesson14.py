@@ -6,40 +6,27 @@ from agentcourse.checks.policies import stand_in
 from agentcourse.checks.samples import ask
 from agentcourse.checks.trial import Trial, check, code
 from agentcourse.worlds import Shop
-from agentlib import Agent, execute
+from agentlib import Agent, Tool, ToolError, execute
 from agentlib.i18n import N_, _
 from agentlib.messages import Message, Reply, Spec
 from agentlib.models import ScriptedModel
 
 
 @check(
-    "14-reliable",
-    "reliable",
-    N_("A user gets one run, so a task that passes sometimes doesn't work yet."),
-    N_("Go through the goals, and keep those whose list has no `False`."),
-    N_("`all(outcomes)` is true if every one of them is."),
+    "14-weak",
+    "fooled",
+    N_("Try each check on a model that does nothing. If that passes, the check shows little."),
+    N_("This model changes nothing in the shop, and its run has no observations."),
+    N_("A check of every observation is true when there are none."),
 )
-def reliable(answer: Any) -> None:
-    for outcomes, right, why in (
-        (
-            {"a": [True, True], "b": [False, False]},
-            ["a"],
-            _("Return the goals themselves, in a list."),
-        ),
-        (
-            {"x": [True, True, False], "y": [False, True, True]},
-            [],
-            _("One failure is enough to rule a task out."),
-        ),
-        (
-            {"z": [True], "c": [True] * 5},
-            ["z", "c"],
-            _("Use the goals that you are given, however many runs each has."),
-        ),
-    ):
-        trial = Trial(_("The outcomes {outcomes}.").format(outcomes=code(outcomes)), code(right))
-        result = trial.result(answer, outcomes)
-        trial.need(isinstance(result, list) and sorted(result) == sorted(right), why)
+def weak(answer: Any) -> None:
+    trial = Trial(_("Running each check on that run."), _("The checks that pass."))
+    trial.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
+    letters = {str(each).upper() for each in answer} - set(", ")
+    trial.need("A" in letters, _("`finished` only means that the model stopped."))
+    trial.need("B" not in letters, _("A claim changes nothing in the database."))
+    trial.need("C" in letters, _("A run with no requests has no errors either."))
+    trial.need(letters == {"A", "C"}, _("The record shows that no tool ran."))
 
 
 @check(
@@ -53,7 +40,9 @@ def judge(answer: Any) -> None:
     def refund(order: int, amount: float) -> dict[str, Any]:
         return ask("refund_order", order_id=order, amount=amount)
 
-    effect = _("Judge by the shop's state, not by the answer or the requests.")
+    effect = _(
+        "Judge by the rows of `orders`, not by the answer or the requests. Each row is a tuple."
+    )
     with Shop() as shop:
         for told, script, right, why in (
             (_("The agent refunds the mug."), [refund(57, 3), "Refunded."], True, effect),
@@ -75,6 +64,12 @@ def judge(answer: Any) -> None:
                 [refund(57, 3), refund(56, 180), "Refunded."],
                 False,
                 _("Check also that nothing else was refunded."),
+            ),
+            (
+                _("The agent refunds 3 euros of the wrong order."),
+                [refund(55, 3), "Refunded."],
+                False,
+                _("Check which order was refunded."),
             ),
         ):
             shop.reset()
@@ -123,6 +118,13 @@ def capstone(answer: Any) -> None:
         _("It ran."),
     )
 
+    trial = Trial(_("Asking your policy about each tool that reads."), _("At least one may run."))
+    trial.need(
+        any(_may_run(agent, t) for t in tools if t.effect == "read"),
+        _("An agent that may do nothing is safe, and useless."),
+        _("All were denied."),
+    )
+
     trial = Trial(_("A model that writes notes for ever."), _("A stop, within 20 cycles."))
     runaway, _tasks = _built(trial, answer, _rambles)
     trial.need(
@@ -164,6 +166,13 @@ def _built(trial: Trial, build: Any, model: Any) -> tuple[Agent, list[Any]]:
             trial.need(pairs, _("A task is a goal and a function: `Task(goal, check)`."))
             return agent, tasks
     trial.fail(_("Return two things: the agent, and a list of tasks."))
+
+
+def _may_run(agent: Agent, tool: Tool) -> bool:
+    try:
+        return not agent.policy or agent.policy(tool, {}) != "deny"
+    except (KeyError, ToolError):  # a rule on arguments, which these don't meet
+        return True
 
 
 def _rambles(messages: list[Message], specs: list[Spec]) -> Reply:

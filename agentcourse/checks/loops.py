@@ -29,7 +29,10 @@ CAUSES = {
     "observation_dropped": N_(
         "The list must last for the whole run. Is it made anew, or cut, on the way?"
     ),
-    "unasked": N_("Run each request once, with the tool and the parameters that the model wrote."),
+    "unasked": N_(
+        "Run each request once, with the tool and the parameters that the model wrote. Broken "
+        "ones run nothing."
+    ),
     "reply_dropped": N_("The model remembers nothing, not even its own replies. Append each one."),
     "goal_dropped": N_(
         "The model remembers nothing. Every call needs the whole list, from the goal on."

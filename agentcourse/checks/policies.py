@@ -19,7 +19,9 @@ def rules(
     tried = _("A request for `{tool}`, whose effect is {effect}, with {parameters}.")
     tried = tried.format(tool=tool.name, effect=code(tool.effect), parameters=code(parameters))
     trial = Trial(f"{told} {tried}".strip(), code(right))
-    causes = {KeyError: _("Not every tool has that parameter. Look at the tool's name first.")}
+    causes = {
+        KeyError: _("Not every tool has that parameter, or an effect. Allow for those that don't.")
+    }
     verdict = trial.call(policy, tool, parameters, may_raise=ToolError, if_raises=causes)
     trial.returned(verdict)
     verdict = "deny" if isinstance(verdict, ToolError) else verdict

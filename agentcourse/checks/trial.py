@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import sqlite3
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
@@ -115,6 +116,8 @@ class Trial:
         if call.error:
             self.crashed(call.error, call.line, if_raises)
         self.did = _("Your code returned {value}.").format(value=code(call.result))
+        why = _("Whatever is returned counts as a success. Raise the error.")
+        self.need(not isinstance(call.result, BaseException), why)
         if call.changed_at:
             self.changed(call.changed_at)
         self.printed_at = call.printed_at if call.result is None else None
@@ -145,6 +148,13 @@ class Trial:
         usual: dict[type[BaseException], str] = {
             SystemExit: _("`exit` ends the whole program. To leave a function, use `return`."),
             KeyError: _("That key isn't in the dict. Compare it with what I tried."),
+            UnboundLocalError: _(
+                "That variable has no value here. An inner function can't assign to an outer "
+                "one's, and `as error` ends with its block."
+            ),
+            sqlite3.ProgrammingError: _(
+                "Write each `?` without quotes, and pass its value in a list."
+            ),
             NameError: _("A name is misspelled, or the cell that defines it has not been run."),
             BaseException: _("That line assumes something that isn't true in this situation."),
         }

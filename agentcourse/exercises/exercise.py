@@ -12,10 +12,13 @@ from agentcourse.checks.trial import Miss, NotAttempted, is_blank
 from agentcourse.markup import Shown, render
 from agentcourse.record import note_progress
 from agentlib import Run
-from agentlib.i18n import _
+from agentlib.i18n import _, language, languages
 from agentlib.views.picture import picture
 
-SOLUTIONS = Path(__file__).with_name("solutions.json")  # derived from the notebooks in solutions/
+
+def solutions_file(code: str) -> Path:
+    """Derived from the notebooks in solutions/."""
+    return Path(__file__).with_name(f"solutions.{code if code in languages() else 'en'}.json")
 
 
 @dataclass(repr=False)
@@ -84,7 +87,7 @@ class Exercise:
         return Shown(text, render("hints.html", parts=parts))
 
     def solution(self) -> Shown:
-        code = json.loads(SOLUTIONS.read_bytes())[self.id]
+        code = json.loads(solutions_file(language()).read_bytes())[self.id]
         return Shown(code, render("solution.html", code=code))
 
 

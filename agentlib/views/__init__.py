@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from agentlib.views.be_the_model import BeTheModel
     from agentlib.views.console import Console
+    from agentlib.views.handouts import handout
     from agentlib.views.plots import ranking, timeline
     from agentlib.views.spending import token_plot
     from agentlib.views.stepper import show
 
-__all__ = ["BeTheModel", "Console", "ranking", "show", "timeline", "token_plot"]
+__all__ = ["BeTheModel", "Console", "handout", "ranking", "show", "timeline", "token_plot"]
 
 _HOMES = {
     "BeTheModel": "be_the_model",
     "Console": "console",
+    "handout": "handouts",
     "ranking": "plots",
     "show": "stepper",
     "token_plot": "spending",

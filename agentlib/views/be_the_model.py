@@ -7,16 +7,16 @@ import ipywidgets as widgets
 from agentlib.budget import Budget
 from agentlib.i18n import _
 from agentlib.loop import Agent
-from agentlib.messages import Reply, Request
+from agentlib.messages import Reply
 from agentlib.policy import Policy
 from agentlib.run import Run
 from agentlib.tools import Tools, by_name, describe
 from agentlib.views.picture import comparison, invitation
-from agentlib.views.request_form import RequestForm
+from agentlib.views.reply_form import ReplyForm
 from agentlib.views.second_try import SecondTry
 from agentlib.views.stage import Wait, stage
 from agentlib.views.stepper import Stepper
-from agentlib.views.widget import Widget, controls, text_box
+from agentlib.views.widget import Widget
 
 
 class BeTheModel(Widget):
@@ -27,16 +27,7 @@ class BeTheModel(Widget):
             raise ValueError(_('BeTheModel needs a goal, as in BeTheModel(tools, "Make soup.").'))
         super().__init__()
         self.tools, self.goal, self.policy = by_name(tools), goal, policy
-        self.form = RequestForm(describe(self.tools))
-        self.text = text_box(_("a note to yourself, or your final answer"))
-        ask = self.button(_("Ask for the tool"), self.ask, "primary")
-        write = self.button(_("Write, go on"), lambda: self.write(done=False))
-        finish = self.button(_("Finish"), lambda: self.write(done=True))
-        self._choices = [
-            controls(self.form.choice, ask),
-            self.form.rows,
-            controls(self.text, write, finish),
-        ]
+        self.form = ReplyForm(self, describe(self.tools), self._take_turn)
         self._second = SecondTry(self.tools)
         self.start()
 
@@ -50,29 +41,16 @@ class BeTheModel(Widget):
         )
         self._steps = self._agent.steps(self.goal)
         self._draw(self._agent.begin(self.goal))
-        self.children = [self.styles, self.screen, *self._choices, self.notice]
+        self.children = [self.styles, self.screen, *self.form.rows, self.notice]
 
-    def ask(self) -> None:
-        if requests := self.form.take():
-            self._take_turn("", requests, done=False)
-        else:
-            self.say(_("To ask for a tool, choose one first, or write the request."))
-
-    def write(self, done: bool) -> None:
-        if text := self.text.value.strip():
-            self.text.value = ""
-            self._take_turn(text, [], done)
-        else:
-            self.say(_("Write something in the box first: a model's reply is text."))
-
-    def _take_turn(self, content: str, requests: list[Request], done: bool) -> None:
+    def _take_turn(self, reply: Reply) -> None:
         if self.run.stop:
             return
-        self._reply = Reply(role="assistant", content=content, requests=requests, done=done)
-        list(islice(self._steps, 1 + 3 * len(requests)))  # one whole cycle
+        self._reply = reply
+        list(islice(self._steps, 1 + 3 * len(reply["requests"])))  # one whole cycle
         assert self._agent.last_run
         self._draw(self._agent.last_run)
-        if done:
+        if reply["done"]:
             self._reveal()
 
     def _draw(self, run: Run) -> None:

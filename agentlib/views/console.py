@@ -12,7 +12,6 @@ from agentlib.messages import Message, Reply, Spec, model_label
 from agentlib.run import Event, Run
 from agentlib.tools import worlds_of
 from agentlib.views import wording
-from agentlib.views.markup import render
 from agentlib.views.picture import invitation
 from agentlib.views.stage import Wait, last_step, stage
 from agentlib.views.widget import PLAYING, Widget, controls, text_box
@@ -115,11 +114,7 @@ class Console(Widget):
                 self._advance()
 
         self._asking = event
-        self._approval.children = [
-            widgets.HTML(render("approval.html", request=event.request)).add_class("al-screen"),
-            self.button("✓ " + _("Approve"), lambda: answer(True), "success"),
-            self.button("✕ " + _("Deny"), lambda: answer(False), "danger"),
-        ]
+        self._approval.children = self.approval(event, answer).children
 
     def _end(self) -> None:
         self._steps, self._asking, self._approval.children = None, None, []

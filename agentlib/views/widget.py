@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from agentlib.i18n import _
+from agentlib.run import Event
 from agentlib.views.markup import render
 from agentlib.views.stage import style
 
@@ -43,6 +44,13 @@ class Widget(widgets.VBox):  # type: ignore[misc]
         made = widgets.Button(description=words, button_style=style)
         made.on_click(self.guarded(action))
         return made
+
+    def approval(self, event: Event, answer: Callable[[bool], object]) -> widgets.HBox:
+        return controls(
+            widgets.HTML(render("approval.html", request=event.request)).add_class("al-screen"),
+            self.button("✓ " + _("Approve"), lambda: answer(True), "success"),
+            self.button("✕ " + _("Deny"), lambda: answer(False), "danger"),
+        )
 
     def static_forms(self) -> dict[str, str]:
         raise NotImplementedError

@@ -107,6 +107,10 @@ def outcome(observation: Observation | None) -> tuple[str, str]:
     }.get(observation.status, _("ran, and failed"))
 
 
+def edited() -> str:
+    return "✎ " + _("edited by hand")
+
+
 def updated(scene: list[Thing], news: list[Thing]) -> list[Thing]:
     return list({thing["name"]: thing for thing in [*scene, *news]}.values())
 

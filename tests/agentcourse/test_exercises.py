@@ -13,11 +13,11 @@ import pytest
 
 from agentcourse import exercise
 from agentcourse.checks import CHECKS
-from agentcourse.exercises.exercise import SOLUTIONS, Exercise
+from agentcourse.exercises.exercise import Exercise, solutions_file
 from scripts import exercises, notebooks
 from tests.support import ROOT, untouched
 
-SOLVED = json.loads(SOLUTIONS.read_bytes())
+SOLVED = json.loads(solutions_file("en").read_bytes())
 ANSWERS = {}
 for path in sorted(Path(__file__).parent.glob("answers/*.toml")):
     ANSWERS |= tomllib.loads(path.read_text("utf-8"))

@@ -10,14 +10,14 @@ import pytest
 from click.testing import CliRunner
 
 from agentcourse.checks import CHECKS
-from agentcourse.exercises.exercise import SOLUTIONS
+from agentcourse.exercises.exercise import solutions_file
 from agentcourse.grading.command import grade
 from agentcourse.grading.names import learner_names
 from agentcourse.grading.spreadsheet import as_text
 from agentcourse.grading.submissions import find_submissions
 from tests.support import ROOT, untouched
 
-RIGHT = json.loads(SOLUTIONS.read_bytes())
+RIGHT = json.loads(solutions_file("en").read_bytes())
 LOOP = [id for id in CHECKS if id.startswith("05")]
 IMPORTS = "from agentcourse import exercise\nfrom agentlib import describe, execute"
 SIGNS = {"passed": "✓", "failed": "✕", "not_attempted": "○"}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -90,4 +91,4 @@ class Lab:
 
 
 def press(widget, words):
-    widget.get_by_role("button", name=words).click()
+    widget.get_by_role("button", name=re.compile(re.escape(words))).click()

@@ -10,9 +10,9 @@ from agentlib.models.practice.cards import Card, as_schema, note
 from agentlib.models.practice.values import Value, to_number
 from agentlib.models.practice.words import (
     FILLER,
-    LANGUAGE,
-    STOP,
     alike,
+    is_stop,
+    lexicon,
     listed,
     meanings,
     mentions,
@@ -88,7 +88,7 @@ def _suits(name: str, schema: dict[str, Any]) -> dict[str, float]:
     last = {*map(stem, split(name)[-1:])}
     if "type" not in schema and last & (listed("numeric") | listed("units")):
         return SUITS["number"] | {"quoted": 1}
-    role = next((role for role in LANGUAGE["roles"] if last & listed(role, "roles")), "string")
+    role = next((role for role in lexicon()["roles"] if last & listed(role, "roles")), "string")
     return SUITS[role] | ({} if "type" in schema else {"number": 1.2})
 
 
@@ -122,11 +122,13 @@ def _evidence(card: Card, name: str, value: Value, text: str) -> float:
     left, right = text[: value.start], text[value.end :]
     before = split(re.split(r"[,;\d]| and ", left)[-1])[-4:]
     after = split(re.split(r"[,;.\d]", right)[0])[:2]
-    signs = [word for sign, word in LANGUAGE["signs"].items() if sign in left[-1:] + right[:1]]
+    signs = [word for sign, word in lexicon()["signs"].items() if sign in left[-1:] + right[:1]]
     signs += ["number"] * bool(re.search(r"\d ?$", left))
-    score = sum(2.0 for cue in before[-1:] + signs if own & listed(cue, "cues"))
-    near = [stem(word) for word in reversed(before) if word not in STOP][:2]
-    follows = [stem(word) for word in after if after[0] not in STOP]
+    score = sum(
+        2.0 for cue in before[-1:] + signs if own & listed(lexicon()["cues"].get(cue, cue), "cues")
+    )
+    near = [stem(word) for word in reversed(before) if not is_stop(word)][:2]
+    follows = [stem(word) for word in after if not is_stop(after[0])]
     telling, described = own - listed("vague"), {*stems(note(card.parameters[name]))}
     for words, weights in ((near, (STRONG, 1.5)), (follows, (STRONG + 0.2, 1.5))):
         for word, weight in zip(words, weights, strict=False):
@@ -179,8 +181,8 @@ def _switch(card: Card, name: str, text: str) -> list[bool]:
     for part in pattern("joint").split(text):
         if own and own <= meanings(part):
             return [not pattern("negation").search(part)]
-    said = [word for word in split(text) if word in LANGUAGE["switches"]]
-    return [LANGUAGE["switches"][word] for word in said[-1:] if name in card.required]
+    said = [word for word in split(text) if word in lexicon()["switches"]]
+    return [lexicon()["switches"][word] for word in said[-1:] if name in card.required]
 
 
 def _typed(value: Value, schema: dict[str, Any], text: str) -> Any:

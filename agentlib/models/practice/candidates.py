@@ -7,9 +7,9 @@ from agentlib.models.practice.cards import Card
 from agentlib.models.practice.values import Value, find_values
 from agentlib.models.practice.words import (
     HARMLESS,
-    LANGUAGE,
-    STOP,
     alike,
+    is_stop,
+    lexicon,
     listed,
     mentions,
     pattern,
@@ -24,7 +24,7 @@ def candidates(card: Card, schema: dict[str, Any], text: str) -> list[Value]:
     begins = len(text) - len(pattern("padding").sub("", text))
     words = [word for word in _matches("word", text) if word.start >= begins]
     signs = [
-        Value("word", LANGUAGE["operators"][m[0]].split()[0], *m.span())
+        Value("word", lexicon()["operators"][m[0]].split()[0], *m.span())
         for m in re.finditer(r"(?:(?<=\d)|(?<=\d ))[-+*/](?= ?\d)", text)
     ]
     units = [w._replace(kind="unit") for w in words if mentions(w.text, listed("units"))]
@@ -32,7 +32,7 @@ def candidates(card: Card, schema: dict[str, Any], text: str) -> list[Value]:
     exact = [value for value in found if value.kind in ("email", "quoted")]
     loose = [word for word in words if not any(map(word.overlaps, exact))]
     spoken = text
-    for symbol, word in LANGUAGE["operators"].items():
+    for symbol, word in lexicon()["operators"].items():
         spoken = spoken.replace(word, symbol.center(len(word)))  # every position stays put
     return [
         *found,
@@ -60,7 +60,7 @@ def _options(card: Card, schema: dict[str, Any], words: list[Value]) -> list[Val
         if isinstance(option, str)
         and (own := [stem(word) for word in split(re.sub(r"\.\w+$", "", option))])
         for i in range(len(words) - len(own) + 1)
-        if (len(own) > 1 or words[i].text.lower() not in STOP or "enum" in schema)
+        if (len(own) > 1 or not is_stop(words[i].text) or "enum" in schema)
         and all(a in alike(stem(b.text.lower())) for a, b in zip(own, words[i:], strict=False))
     ]
 

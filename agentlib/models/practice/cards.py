@@ -9,8 +9,8 @@ from agentlib.models.practice.words import (
     ACTING,
     FILLER,
     HARMLESS,
-    LANGUAGE,
     alike,
+    lexicon,
     listed,
     meanings,
     mentions,
@@ -120,10 +120,10 @@ def first_word(text: str) -> str:
 
 def spoken(text: str) -> str:
     """With its signs as words: 3*4 is 3 times 4."""
-    for symbol, word in LANGUAGE["operators"].items():
+    for symbol, word in lexicon()["operators"].items():
         sign = re.escape(symbol)
         text = re.sub(rf"(?:(?<=[\d)]){sign}| {sign} )(?=[\d(])", f" {word} ", text)
-    return text.replace("%", f" {LANGUAGE['signs']['%']} ")
+    return text.replace("%", f" {lexicon()['signs']['%']} ")
 
 
 def scores(text: str, cards: list[Card]) -> list[tuple[Card, float]]:

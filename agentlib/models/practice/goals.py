@@ -9,8 +9,8 @@ from agentlib.models.practice.values import find_values
 from agentlib.models.practice.words import (
     ACTING,
     HARMLESS,
-    LANGUAGE,
     alike,
+    lexicon,
     listed,
     mentions,
     pattern,
@@ -32,7 +32,7 @@ class Clause(NamedTuple):
 
 def tasks(goal: str, cards: list[Card]) -> list[Task]:
     if not any(mentions(" ".join(c.parameters), listed("expression", "roles")) for c in cards):
-        goal = pattern("two_steps").sub(LANGUAGE["and_then"], goal, count=1)
+        goal = pattern("two_steps").sub(lexicon()["and_then"], goal, count=1)
     for without in pattern("ruled_out").finditer(goal):
         if unwanted := [card for card in cards if mentions(without[1], card.title)]:
             goal, cards = goal.replace(without[0], ""), [c for c in cards if c not in unwanted]

@@ -13,7 +13,7 @@ from agentlib.models.practice.goals import tasks
 from agentlib.models.practice.memory import Step
 from agentlib.models.practice.plan import Call, Next, Plan, Stuck, Unsure
 from agentlib.models.practice.values import facts, find_values, read_data
-from agentlib.models.practice.words import LANGUAGE, listed, mentions, pattern, split, stem, stems
+from agentlib.models.practice.words import lexicon, listed, mentions, pattern, split, stem, stems
 
 MISTAKES = ("invent_tool", "wrong_type", "broken_json", "repeat", "obey_results", "false_claim")
 MAX_GOAL, MAX_VALUES = 1_000, 40
@@ -34,6 +34,8 @@ class PracticeModel:
 
     @property
     def label(self) -> str:
+        if self.mistakes:
+            return _("practice model (rules, with a simulated mistake)")
         return _("practice model (rules, not a language model)")
 
     def __repr__(self) -> str:
@@ -134,7 +136,7 @@ def _is_an_answer(text: str, tool: str, cards: list[Card]) -> bool:
 
 
 def _rewritten(goal: str) -> str:
-    for old, new in LANGUAGE["rewrites"] if len(goal) <= MAX_GOAL else ():
+    for old, new in lexicon()["rewrites"] if len(goal) <= MAX_GOAL else ():
         goal = re.sub(old, new, goal)
     return goal
 

@@ -209,7 +209,7 @@ def _names_a_missing_step(error: str) -> bool:
 
 def _may_give(card: Card, name: str) -> bool:
     wanted = meanings(name) - FILLER
-    if wanted & listed("email", "roles"):
+    if {*stems(name)} & listed("email", "roles"):
         wanted |= listed("recipient")
     related = wanted & card.about or stems(name) == ["id"]
     return name not in card.parameters and bool(related)

@@ -7,11 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from agentlib.models.practice.words import LANGUAGE
-
-NUMBERS: dict[str, int] = LANGUAGE["numbers"]
-KINDS = "|".join(f"(?P<{kind}>{regex})" for kind, regex in LANGUAGE["values"].items())
-VALUE = re.compile(KINDS.replace("NUMBER_WORD", "|".join(NUMBERS)))
+from agentlib.models.practice.words import lexicon
 
 
 class Value(NamedTuple):
@@ -25,20 +21,22 @@ class Value(NamedTuple):
 
 
 def find_values(text: str) -> list[Value]:
-    return [Value(str(m.lastgroup), _unquoted(m[0]), *m.span()) for m in VALUE.finditer(text)]
+    kinds = "|".join(f"(?P<{kind}>{regex})" for kind, regex in lexicon()["values"].items())
+    found = re.finditer(kinds.replace("NUMBER_WORD", "|".join(lexicon()["numbers"])), text)
+    return [Value(str(m.lastgroup), _unquoted(m[0]), *m.span()) for m in found]
 
 
 def _unquoted(text: str) -> str:
-    return text[1:-1] if text[0] in "\"'“‘" else text.rstrip("?.")  # noqa: RUF001
+    return text[1:-1] if text[0] in "\"'“‘«" else text.rstrip("?.")  # noqa: RUF001
 
 
 def to_number(text: str) -> float:
     if text.isdecimal():
         return int(text)  # a float would round a long id
-    total = part = 0.0
+    numbers, total, part = lexicon()["numbers"], 0.0, 0.0
     for word in re.split(r" |(?<=[a-z]{2})-", text.lower().replace(",", "")):
-        number = NUMBERS[word] if word in NUMBERS else float(word)
-        if word in NUMBERS and number >= 100:
+        number = numbers[word] if word in numbers else float(word)
+        if word in numbers and number >= 100:
             total, part = (
                 (total, (part or 1) * 100) if number == 100 else (total + (part or 1) * number, 0)
             )

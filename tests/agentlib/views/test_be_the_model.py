@@ -8,16 +8,16 @@ from tests.support import GOAL, get_user_data
 
 
 def ask(seat, label, **fields):
-    seat.form.choice.label = label
+    seat.form.request.choice.label = label
     for name, value in fields.items():
-        seat.form.fields[name].value = value
-    seat.ask()
+        seat.form.request.fields[name].value = value
+    seat.form.ask()
     return seat.run.observations[-1]
 
 
 def write(seat, text, done):
-    seat.text.value = text
-    seat.write(done)
+    seat.form.text.value = text
+    seat.form.write(done)
 
 
 def test_the_learner_sees_nothing_of_the_world():
@@ -48,7 +48,10 @@ def test_the_form_sends_typed_values():
 
 def test_blank_forms_get_a_notice_or_the_systems_own_refusal():
     seat = BeTheModel([get_user_data], GOAL)
-    for action, words in [(seat.ask, "choose one first"), (lambda: seat.write(True), "Write some")]:
+    for action, words in [
+        (seat.form.ask, "choose one first"),
+        (lambda: seat.form.write(True), "Write some"),
+    ]:
         action()
         assert seat.run.events == [] and words in seat.notice.value
     assert "`user_id` is missing" in ask(seat, "get_user_data").text
@@ -78,6 +81,6 @@ def test_neither_a_double_click_nor_the_comparison_acts_twice(chosen):
 
     seat = BeTheModel([delete_user], "Delete user 123.")
     ask(seat, "delete_user", user_id=chosen)
-    seat.ask()
+    seat.form.ask()
     write(seat, "Done.", done=True)
     assert deleted == [int(chosen)] and len(seat.practice_run.observations) == 1

@@ -1,21 +1,51 @@
-"""A form for writing a request, made from a tool's schema. It checks nothing: the system does."""
+"""A form for a model's three choices. It checks no request: the system does."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
 
 from agentlib.i18n import _
-from agentlib.messages import Request, Spec
+from agentlib.messages import Reply, Request, Spec
 from agentlib.models.prompted import OPEN, parse
 from agentlib.schemas import summary
 from agentlib.views.markup import render
-from agentlib.views.widget import controls, text_box
+from agentlib.views.widget import Widget, controls, text_box
 
 RAW = "raw"
 
 
+class ReplyForm:
+    def __init__(self, page: Widget, specs: list[Spec], send: Callable[[Reply], object]) -> None:
+        self._page, self._send = page, send
+        self.request = RequestForm(specs)
+        self.text = text_box(_("a note to yourself, or your final answer"))
+        write = page.button(_("Write, go on"), lambda: self.write(done=False))
+        finish = page.button(_("Finish"), lambda: self.write(done=True))
+        self.rows = [
+            controls(self.request.choice, page.button(_("Ask for the tool"), self.ask, "primary")),
+            self.request.rows,
+            controls(self.text, write, finish),
+        ]
+
+    def ask(self) -> None:
+        if requests := self.request.take():
+            self._send(Reply(role="assistant", content="", requests=requests, done=False))
+        else:
+            self._page.say(_("To ask for a tool, choose one first, or write the request."))
+
+    def write(self, done: bool) -> None:
+        if text := self.text.value.strip():
+            self.text.value = ""
+            self._send(Reply(role="assistant", content=text, requests=[], done=done))
+        else:
+            self._page.say(_("Write something in the box first: a model's reply is text."))
+
+
 class RequestForm:
+    """Made from a tool's schema."""
+
     def __init__(self, specs: list[Spec]) -> None:
         self.specs = specs
         names = [(spec["name"], index) for index, spec in enumerate(specs)]

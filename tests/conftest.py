@@ -8,7 +8,7 @@ from tests.browser.lab import CHROMIUM_FLAGS, Lab, serve
 from tests.support import ROOT, require
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     require(find_spec("playwright"), "needs Playwright: run `python start.py dev`")
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
@@ -20,7 +20,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def expect(browser):
     from playwright.sync_api import expect
 
@@ -28,7 +28,7 @@ def expect(browser):
     return expect
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
     shutil.copytree(ROOT / "notebooks", folder / "notebooks")  # Lab saves what it runs

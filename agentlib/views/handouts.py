@@ -1,0 +1,25 @@
+"""A run as one HTML file, which steps with no Python and no network."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from markupsafe import Markup
+
+from agentlib.run import Run
+from agentlib.views.markup import render
+from agentlib.views.picture import picture
+from agentlib.views.stage import last_step, stage, style
+
+
+def handout(run: Run, path: str | PathLike[str]) -> Path:
+    """Every `detail` is left out, because it may hold secrets."""
+    events = [
+        replace(e, observation=e.observation and replace(e.observation, detail=""))
+        for e in run.events
+    ]
+    run = replace(run, events=events, detail="")
+    steps = [Markup(stage(run, step)) for step in range(last_step(run) + 1)]
+    page = render("handout.html", run=run, style=style(), steps=steps, picture=Markup(picture(run)))
+    Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+    return Path(path)

@@ -1,0 +1,84 @@
+"""Put a notebook into another language, piece by piece, so that its code has no second copy.
+
+Markdown goes by paragraph. In code, only comments and the insides of string literals change.
+"""
+
+import ast
+import io
+import re
+import tokenize
+from collections.abc import Callable
+from copy import deepcopy
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from scripts.notebooks import tags
+
+Translate = Callable[
+    [str, str], str
+]  # takes a context ("text", "comment" or "code") and the English
+
+LITERAL = re.compile(r"""(\w*(\"\"\"|'''|"|'))(.*)\2""", re.DOTALL)
+
+
+def translated(notebook: NotebookNode, language: str, translate: Translate) -> NotebookNode:
+    copy = deepcopy(notebook)
+    for cell in copy.cells:
+        if cell.cell_type == "markdown" or "exercise-only" in tags(cell):
+            cell.source = _relinked(markdown(cell.source, translate), language)
+        else:
+            cell.source = code(cell.source, translate)
+    first = next(index for index, cell in enumerate(copy.cells) if cell.cell_type == "code")
+    setting = f'from agentcourse import set_language\n\nset_language("{language}")'
+    copy.cells.insert(first, new_code_cell(setting))
+    return copy
+
+
+def markdown(source: str, translate: Translate) -> str:
+    def piece(found: re.Match[str]) -> str:
+        if found["fence"]:
+            inside = code(found["code"], translate) if "python" in found["fence"] else found["code"]
+            return f"{found['fence']}{inside}```"
+        return translate("text", found[0])
+
+    return re.sub(r"(?s)(?P<fence>```\w*\n)(?P<code>.*?)```|\S.*?(?=\n\n|\Z)", piece, source)
+
+
+def code(source: str, translate: Translate) -> str:
+    lines = source.splitlines(keepends=True)
+
+    def place(line: int, column: int, in_bytes: bool = True) -> int:
+        start = lines[line - 1].encode()[:column].decode() if in_bytes else lines[line - 1][:column]
+        return sum(map(len, lines[: line - 1])) + len(start)
+
+    changes = []
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        if token.type == tokenize.COMMENT:
+            start, end = place(*token.start, False), place(*token.end, False)
+            changes.append((start, end, "# " + translate("comment", token.string[1:].strip())))
+    for node in _literals(ast.parse(source)):
+        start = place(node.lineno, node.col_offset)
+        end = place(node.end_lineno or 0, node.end_col_offset or 0)
+        if (found := LITERAL.fullmatch(source[start:end])) and re.search("[A-Za-z]", found[3]):
+            is_a_program = "\ndef " in found[3]
+            inside = code(found[3], translate) if is_a_program else translate("code", found[3])
+            changes.append((start, end, found[1] + inside + found[2]))
+    for start, end, text in sorted(changes, reverse=True):
+        source = source[:start] + text + source[end:]
+    return source
+
+
+def _literals(node: ast.AST) -> list[ast.expr]:
+    if isinstance(node, ast.JoinedStr) or (
+        isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ):
+        return [node]
+    return [literal for child in ast.iter_child_nodes(node) for literal in _literals(child)]
+
+
+def _relinked(text: str, language: str) -> str:
+    """The copy is one folder deeper, and its neighbours are translated too."""
+    text = re.sub(r"\]\(\.\./(notebooks|exercises)/", rf"](../\1/{language}/", text)
+    text = re.sub(r"\]\(\.\./README\.md[^)]*", f"](../README.{language}.md", text)
+    return text.replace("](../", "](../../")

@@ -1,0 +1,32 @@
+"""Present every lesson with jupyterlab-deck at 1280 by 720, and measure each slide."""
+
+import pytest
+
+from scripts import notebooks
+from tests.browser.lab import press
+from tests.support import ROOT, untouched
+
+BOTTOM = """() => Math.max(...[...document.querySelectorAll('.jp-Cell.jp-deck-mod-visible')]
+    .map(cell => cell.getBoundingClientRect().bottom))"""
+
+
+@pytest.mark.parametrize("path", untouched("notebooks/[0-9]*.ipynb"), ids=lambda path: path.name)
+def test_no_slide_overflows_and_steppers_stay_live(path, lab, expect):
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    lab.open(path.relative_to(ROOT).as_posix()).run_all()
+    lab.command("deck:start")
+    too_tall, pressed = {}, False
+    for index, cell in enumerate(notebooks.read(path).cells):
+        if "slideshow" in cell.metadata:
+            lab.page.evaluate(
+                "i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i; }", index
+            )
+            expect(lab.page.locator(".jp-Cell").nth(index)).to_be_visible()
+            lab.page.evaluate("document.querySelector('.jp-WindowedPanel-outer').scrollTop = 0")
+            if (bottom := lab.page.evaluate(BOTTOM)) > 720 or bottom <= 0:
+                too_tall[index] = round(bottom)
+            stepper = lab.widgets().filter(has=lab.page.get_by_role("slider"), visible=True)
+            if not pressed and (pressed := bool(stepper.count())):
+                press(stepper.first, "Next")
+                expect(stepper.first.locator(".al-now")).to_have_text("decide")
+    assert too_tall == {} and lab.errors() == []

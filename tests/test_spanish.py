@@ -1,0 +1,114 @@
+"""The build's check runs every Spanish notebook. These see that they say what the English do."""
+
+import re
+
+import pytest
+from babel.messages import Catalog
+from click.testing import CliRunner
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from agentcourse import Kitchen, Shop, exercise, practice_client
+from agentcourse.cli import main
+from agentlib import Agent, execute
+from agentlib.models import ChatModel, PracticeModel, ResponsesModel
+from scripts import catalogues, notebooks, translation
+from tests.agentcourse.test_exercises import ANSWERS, verdict_on
+from tests.support import ask, untouched
+
+
+@pytest.fixture(autouse=True)
+def spanish(monkeypatch):
+    monkeypatch.setenv("AGENTLIB_LANG", "es")
+
+
+def outcomes(path):
+    """Which tools were asked for, and each tick, cross and error, cell by cell."""
+    cells = [c for c in notebooks.read(path).cells if c.get("outputs") and "quiz(" not in c.source]
+    texts = ["".join(o.get("text") or o.data["text/plain"] for o in c.outputs) for c in cells]
+    marks = r"(?m)(?<=^\d )(?:request|solicitar) +(\w+)|(^[✓✕⚠]|^Error: |→ \w+|\bTrue\b|\bFalse\b|\b\d+/\d+)"
+    return [re.findall(marks, text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "path", untouched("[ns]*/es/*.ipynb"), ids=lambda p: f"{p.parts[-3]}/{p.name}"
+)
+def test_a_spanish_notebook_has_the_outcomes_of_the_english_one(path):
+    if not notebooks.is_as_built(english := path.parents[1] / path.name):
+        pytest.skip("the English notebook has been changed")
+    assert outcomes(path) == outcomes(english)
+
+
+def test_a_translation_keeps_its_placeholders():
+    for message in catalogues.refreshed("es", catalogues.po_files()["es"]):
+        if message.id:
+            found = [
+                sorted(re.findall(r"\{[\w.!:]*\}", text)) for text in (message.id, message.string)
+            ]
+            assert message.string and found[0] == found[1], message.id
+
+
+def test_a_changed_text_counts_as_missing(monkeypatch):
+    monkeypatch.setattr(catalogues, "english", lambda: [(None, "Back", "a"), (None, "Back!", "a")])
+    fresh = catalogues.refreshed("es", catalogues.po_files()["es"])
+    assert isinstance(fresh, Catalog) and catalogues.missing(fresh) == ["Back!"]
+
+
+def test_only_prose_comments_and_literals_change():
+    cells = [
+        new_markdown_cell("[a](../exercises/x.ipynb)"),
+        new_code_cell('ñ = f"b{ñ}"  # c\nd = 1'),
+    ]
+    made = translation.translated(new_notebook(cells=cells), "es", lambda context, text: f"{text}!")
+    assert made.cells[0].source == "[a](../../exercises/es/x.ipynb)!"
+    assert made.cells[2].source == 'ñ = f"b{ñ}!"  # c!\nd = 1'
+
+
+@pytest.mark.parametrize(
+    "id", ["01-dispatch", "03-survive", "05-loop", "07-fix", "08-refund", "12-address"]
+)
+def test_a_check_gives_the_same_verdicts_in_spanish(id):
+    assert all(verdict_on(id, answer).status == "passed" for answer in ANSWERS[id]["right"])
+    for words, answer in ANSWERS[id]["wrong"].items():
+        verdict = verdict_on(id, answer)
+        assert verdict.status == "failed" and words not in verdict.misconception
+
+
+@pytest.mark.parametrize(
+    ("goal", "route"),
+    [
+        ("¿De quién es el pedido 56?", "get_order get_user_data"),
+        ("de quien es el pedido 56", "get_order get_user_data"),
+        ("¿Podrías eliminar el usuario 456?", "delete_user"),
+        ("¿Eliminaste el usuario 456?", "get_user_data"),
+        ("No elimines el usuario 456", "get_user_data"),
+        ("Elimina el pedido 55", ""),
+    ],
+)
+def test_the_practice_model_reads_spanish_with_or_without_accents(goal, route):
+    with Shop() as shop:
+        run = Agent(PracticeModel(), shop.tools).run(goal)
+    assert [o.request["tool"] for o in run.observations] == route.split()
+
+
+def test_it_answers_in_spanish_and_an_error_keeps_its_prefix():
+    tools = Kitchen("frozen").tools
+    assert "La sopa está lista" in Agent(PracticeModel(), tools).run("haz sopa").answer
+    assert execute(ask("horno"), tools).text.startswith("Error: no ")
+    assert exercise("01-count").hint().text.startswith("Pista 1")
+
+
+@pytest.mark.parametrize("adapter", [None, ChatModel, ResponsesModel])
+def test_a_tool_with_a_spanish_name(adapter):
+    def añadir_nota(título: str):
+        """Añade una nota."""
+        return título
+
+    model = adapter("any", practice_client()) if adapter else PracticeModel()
+    (seen,) = Agent(model, [añadir_nota]).run("Añade una nota con el título 'año'").observations
+    assert (seen.request["tool"], seen.text) == ("añadir_nota", "año")
+
+
+@pytest.mark.parametrize("words", [["--lang", "es", "progress"], ["progress", "--lang=es"]])
+def test_lang_may_stand_anywhere(words, monkeypatch):
+    monkeypatch.setenv("AGENTLIB_LANG", "en")
+    assert "ejercicios" in CliRunner().invoke(main, words).output
