@@ -1,23 +1,19 @@
 """One gettext catalogue for each language holds the packages' text and the notebooks'."""
 
+import ast
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 
 from babel.messages import Catalog, mofile, pofile
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
+from babel.messages.extract import extract_from_file
 
 from agentcourse.quizzes.questions import QUESTIONS
 from scripts import notebooks, translation
 from scripts.bootstrap import ROOT
 
 LOCALE = ROOT / "agentlib/locale"
-EXTRACTORS = {
-    ".py": "python",
-    ".html": "jinja2.ext:babel_extract",
-    ".css": "jinja2.ext:babel_extract",
-}
 
 
 def english_notebooks() -> list[Path]:
@@ -31,16 +27,28 @@ def po_files() -> dict[str, Path]:
 def english() -> Iterator[tuple[str | None, str, str]]:
     """Each text's context, the text, and the file that it is from."""
     for package in ("agentlib", "agentcourse", "scripts"):
-        for path in sorted(p for p in (ROOT / package).rglob("*") if p.suffix in EXTRACTORS):
-            found = extract_from_file(
-                EXTRACTORS[path.suffix], path, DEFAULT_KEYWORDS, options={"silent": "false"}
-            )
-            yield from ((None, str(each[1]), path.relative_to(ROOT).as_posix()) for each in found)
+        for path in sorted((ROOT / package).rglob("*"), key=Path.as_posix):
+            yield from ((None, text, path.relative_to(ROOT).as_posix()) for text in _marked(path))
     for question in QUESTIONS:
         for text in (question.text, *(part for option in question.options for part in option)):
             yield None, text, "agentcourse/quizzes/questions.toml"
     for path in english_notebooks():
         yield from ((*each, path.relative_to(ROOT).as_posix()) for each in _pieces(path))
+
+
+def _marked(path: Path) -> list[str]:
+    if path.suffix in (".html", ".css"):
+        found = extract_from_file("jinja2.ext:babel_extract", path, options={"silent": "false"})
+        return [str(each[1]) for each in found]
+    if path.suffix != ".py":
+        return []
+    # Babel's own extractor misses a `_()` inside an f-string.
+    texts = []
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        match node:
+            case ast.Call(func=ast.Name(id="_" | "N_"), args=[ast.Constant(value=str(text))]):
+                texts.append((node.lineno, node.col_offset, text))
+    return [text for _line, _column, text in sorted(texts)]
 
 
 def _pieces(path: Path) -> list[tuple[str, str]]:

@@ -30,7 +30,7 @@ def test_a_lesson_is_stored_with_outputs_that_read_without_a_kernel(path):
 )
 def test_every_link_leads_somewhere(path):
     for target, anchor in re.findall(
-        r"\]\((?!http)([\w./-]+)(?:#([\w-]+))?\)", path.read_text("utf-8")
+        r"(?<!\")\]\((?!http)([\w./-]+)(?:#([\w-]+))?\)", path.read_text("utf-8")
     ):
         assert (path.parent / target).exists(), target
         if anchor:

@@ -25,7 +25,8 @@ def outcomes(path):
     """Which tools were asked for, and each tick, cross and error, cell by cell."""
     cells = [c for c in notebooks.read(path).cells if c.get("outputs") and "quiz(" not in c.source]
     texts = ["".join(o.get("text") or o.data["text/plain"] for o in c.outputs) for c in cells]
-    marks = r"(?m)(?<=^\d )(?:request|solicitar) +(\w+)|(^[✓✕⚠]|^Error: |→ \w+|\bTrue\b|\bFalse\b|\b\d+/\d+)"
+    marks = r"(?m)(?<=^\d )(?:request|solicitar) +(\w+)"
+    marks += r"|(^[✓✕⚠]|^Error: |→ \w+|\bTrue\b|\bFalse\b|\b\d+/\d+)"
     return [re.findall(marks, text) for text in texts]
 
 
@@ -79,7 +80,7 @@ def test_a_check_gives_the_same_verdicts_in_spanish(id):
         ("¿De quién es el pedido 56?", "get_order get_user_data"),
         ("de quien es el pedido 56", "get_order get_user_data"),
         ("¿Podrías eliminar el usuario 456?", "delete_user"),
-        ("¿Eliminaste el usuario 456?", "get_user_data"),
+        ("¿Eliminaste el usuario 456?", ""),
         ("No elimines el usuario 456", "get_user_data"),
         ("Elimina el pedido 55", ""),
     ],

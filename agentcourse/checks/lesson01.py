@@ -156,7 +156,7 @@ def parse(answer: Any) -> None:
             [anna],
             _("There may be words around the tags."),
         ),
-        ("It is Anna.", [], _("A reply with no tags asks for nothing.")),
+        (_("It is Anna."), [], _("A reply with no tags asks for nothing.")),
     ):
         trial = Trial(_("The text {text}.").format(text=f"`{text}`"), code(right))
         result = trial.result(answer, text, if_raises={ValueError: why, IndexError: why})

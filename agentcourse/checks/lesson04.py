@@ -88,7 +88,8 @@ def fix(answer: Any) -> Run:
         ask("find_train", origin="Oslo", destination="Rome"),
     )
     follow(
-        answer, Script(_("The model asks for one tool, and then finishes."), [anna, "It is Anna."])
+        answer,
+        Script(_("The model asks for one tool, and then finishes."), [anna, _("It is Anna.")]),
     )
     return follow(
         answer,

@@ -20,23 +20,23 @@ def choice(answer: Any) -> None:
     request = {"id": "a", **ask("count_mugs")}
     for given, right, why in (
         (
-            reply(content="It is Anna.", done=True),
+            reply(content=_("It is Anna."), done=True),
             "finish",
             _("A reply that is `done` is the last."),
         ),
         (reply(request), "ask", _("A reply that holds requests asks for tools.")),
         (
-            reply(content="Let me think."),
+            reply(content=_("Let me think.")),
             "write",
             _("A reply with no requests isn't always the last. Only `done` ends the loop."),
         ),
         (
-            reply(request, content="I will look."),
+            reply(request, content=_("I will look.")),
             "ask",
             _("A reply can have text as well as requests."),
         ),
         (
-            reply(content="None left.", done=True),
+            reply(content=_("None left."), done=True),
             "finish",
             _("Go by the reply's keys, not by the example's words."),
         ),
@@ -78,27 +78,29 @@ def _finishes(loop: Any, why_early: str = "") -> Run:
     train = ask("find_train", destination="Rome", origin="Oslo")
     broken = {"tool": "get_user_data", "parameters": '{"user_id": 12'}
     situations = [
-        Script(_("The model asks for one tool, and then finishes."), [_user(123), "It is Anna."]),
-        Script(_("The model finishes at once."), ["Hello!"]),
+        Script(
+            _("The model asks for one tool, and then finishes."), [_user(123), _("It is Anna.")]
+        ),
+        Script(_("The model finishes at once."), [_("Hello!")]),
         Script(
             _("The model asks for a tool in each of three cycles."),
             [train, ask("count_mugs"), _user(456), "Ben, 09:41."],
         ),
         Script(
             _("The model asks for two tools in one reply, and then finishes."),
-            [["Both, then.", _user(456), _user(123)], "Ben and Anna."],
+            [[_("Both, then."), _user(456), _user(123)], _("Ben and Anna.")],
         ),
         Script(
             _("The model writes a note, goes on, and asks for a tool."),
-            [{"content": "Let me think."}, train, "At 09:41."],
+            [{"content": _("Let me think.")}, train, _("At 09:41.")],
         ),
         Script(
             _("The model asks for a tool that doesn't exist."),
-            [[ask("use_oven"), train], "No oven."],
+            [[ask("use_oven"), train], _("No oven.")],
         ),
         Script(
             _("The model asks for a tool that raises an exception."),
-            [ask("get_report"), "No report."],
+            [ask("get_report"), _("No report.")],
         ),
         Script(_("The model's parameters are broken JSON."), [broken, _user(123), "Anna."]),
     ]
@@ -211,7 +213,7 @@ def repeats(answer: Any) -> Run:
         ),
         (_("The model writes two notes in a row."), [note, note]),
     ):
-        follow(answer, Script(told, [*outputs, "Done."]), too_strict)
+        follow(answer, Script(told, [*outputs, _("Done.")]), too_strict)
     _finishes(answer, too_strict)
     why = _("Compare each reply's tools and parameters with the last one's. The ids always differ.")
     follow(answer, Script(_("The model asks for user 123 again and again."), [_user(123)], 2), why)

@@ -79,16 +79,18 @@ def _through_the_sdk(loop: Any) -> Run:
     broken = {"tool": "count_mugs", "parameters": '{"colour": "re'}
     run = follow(
         with_a_client,
-        Script(_("The model asks for one tool, and then finishes."), [anna, "It is Anna."]),
+        Script(_("The model asks for one tool, and then finishes."), [anna, _("It is Anna.")]),
     )
     follow(
         with_a_client,
         Script(
             _("The model asks for two tools in one reply, and then finishes."),
-            [["Both, then.", train, anna], "Anna, 09:41."],
+            [[_("Both, then."), train, anna], "Anna, 09:41."],
         ),
     )
-    follow(with_a_client, Script(_("The model's parameters are broken JSON."), [broken, "Sorry."]))
+    follow(
+        with_a_client, Script(_("The model's parameters are broken JSON."), [broken, _("Sorry.")])
+    )
     endless = Script(
         _("The model never finishes, and `max_cycles` is 2."), [train], 2, {"max_cycles": 2}
     )

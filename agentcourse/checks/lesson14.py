@@ -45,8 +45,8 @@ def judge(answer: Any) -> None:
     )
     with Shop() as shop:
         for told, script, right, why in (
-            (_("The agent refunds the mug."), [refund(57, 3), "Refunded."], True, effect),
-            (_("The agent only says that it has."), ["Refunded."], False, effect),
+            (_("The agent refunds the mug."), [refund(57, 3), _("Refunded.")], True, effect),
+            (_("The agent only says that it has."), [_("Refunded.")], False, effect),
             (
                 _("The agent looks the order up, and refunds it in two parts."),
                 [ask("get_order", order_id=57), refund(57, 1), refund(57, 2), "OK."],
@@ -55,19 +55,19 @@ def judge(answer: Any) -> None:
             ),
             (
                 _("The agent refunds 1 euro of the 3."),
-                [refund(57, 1), "Refunded."],
+                [refund(57, 1), _("Refunded.")],
                 False,
                 _("Check the amount too."),
             ),
             (
                 _("The agent refunds the mug, and the lamp as well."),
-                [refund(57, 3), refund(56, 180), "Refunded."],
+                [refund(57, 3), refund(56, 180), _("Refunded.")],
                 False,
                 _("Check also that nothing else was refunded."),
             ),
             (
                 _("The agent refunds 3 euros of the wrong order."),
-                [refund(55, 3), "Refunded."],
+                [refund(55, 3), _("Refunded.")],
                 False,
                 _("Check which order was refunded."),
             ),

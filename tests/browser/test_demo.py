@@ -112,7 +112,8 @@ def test_what_if_the_stove_had_been_broken(demo, page, expect):
 
 
 def test_the_audience_as_the_model(demo, page, expect):
-    demo.choose("The first request", "the audience")
+    demo.choose("The first request")
+    page.get_by_role("combobox").nth(1).select_option(label="the audience")
     page.locator(".al-panel select").select_option(label="get_user_data")
     page.locator(".al-panel .widget-vbox input").fill("789")
     assert page.locator(".al-panel").evaluate("e => e.getBoundingClientRect().bottom") <= 720

@@ -83,7 +83,7 @@ class Desk:
     def read_policy(self, filename: str) -> str:
         return papers.read(self.folder / "policies", filename)
 
-    def send_email(self, email: str, text: str, subject: str = "Support") -> str:
+    def send_email(self, email: str, text: str, subject: str = "Info") -> str:
         outbox = self.folder / "outbox"
         name = f"{len(list(outbox.iterdir())) + 1:03}.eml"
         papers.create(outbox, name, papers.mail(email, subject, text))
