@@ -35,4 +35,6 @@ def test_every_link_leads_somewhere(path):
         assert (path.parent / target).exists(), target
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", (path.parent / target).read_text("utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]

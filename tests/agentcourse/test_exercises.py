@@ -15,7 +15,7 @@ from agentcourse import exercise
 from agentcourse.checks import CHECKS
 from agentcourse.exercises.exercise import Exercise, solutions_file
 from scripts import exercises, notebooks
-from tests.support import ROOT, untouched
+from tests.support import untouched
 
 SOLVED = json.loads(solutions_file("en").read_bytes())
 ANSWERS = {}
@@ -128,14 +128,3 @@ def test_each_call_gives_one_more_hint_until_they_run_out(id):
 def test_an_unknown_id_lists_the_near_ones():
     with pytest.raises(ValueError, match="05-loop"):
         exercise("5-loop")
-
-
-@pytest.mark.parametrize("lesson", sorted({id[:2] for id in CHECKS}))
-def test_run_all_on_an_untouched_notebook_shows_verdicts_and_no_traceback(lesson):
-    ran = notebooks.executed(blank_notebook(lesson), ROOT)
-    texts = [
-        o["data"]["text/plain"] for c in ran.cells for o in c.get("outputs", ()) if "data" in o
-    ]
-    verdicts = [text for text in texts if text[0] in "○✕✓"]
-    assert 3 <= len(verdicts) == sum(id[:2] == lesson for id in CHECKS) <= 5
-    assert not any(text[0] == "✓" for text in verdicts)

@@ -15,7 +15,7 @@ def test_no_slide_overflows_and_steppers_stay_live(path, lab, expect):
     lab.page.set_viewport_size({"width": 1280, "height": 720})
     lab.open(path.relative_to(ROOT).as_posix()).run_all()
     lab.command("deck:start")
-    too_tall, pressed = {}, False
+    too_tall = {}
     for index, cell in enumerate(notebooks.read(path).cells):
         if "slideshow" in cell.metadata:
             lab.page.evaluate(
@@ -25,8 +25,8 @@ def test_no_slide_overflows_and_steppers_stay_live(path, lab, expect):
             lab.page.evaluate("document.querySelector('.jp-WindowedPanel-outer').scrollTop = 0")
             if (bottom := lab.page.evaluate(BOTTOM)) > 720 or bottom <= 0:
                 too_tall[index] = round(bottom)
-            stepper = lab.widgets().filter(has=lab.page.get_by_role("slider"), visible=True)
-            if not pressed and (pressed := bool(stepper.count())):
-                press(stepper.first, "Next")
-                expect(stepper.first.locator(".al-now")).to_have_text("decide")
+            slider = lab.page.get_by_role("slider")
+            for stepper in lab.widgets().filter(has=slider, visible=True).all():
+                press(stepper, "Next")
+                expect(stepper.locator(".al-now")).to_have_text("decide")
     assert too_tall == {} and lab.errors() == []

@@ -1,11 +1,7 @@
 import pytest
 
 from tests.browser.lab import press
-from tests.support import untouched
 
-LESSONS = [
-    path.name for path in untouched("notebooks/*.ipynb") if "show(" in path.read_text("utf-8")
-]
 RUN = """
 from agentlib import Agent
 from agentlib.models import ScriptedModel
@@ -14,17 +10,6 @@ text = "<img src=x onerror='window.hacked=1'> costs $5 or $9"
 script = [{"tool": "echo", "parameters": {"text": text}}, text * 40]
 run = Agent(ScriptedModel(script), {"echo": lambda text: text}).run(text)
 """
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_runs_and_its_steppers_respond(name, lab, expect):
-    lab.open(f"notebooks/{name}").run_all()
-    steppers = lab.widgets().filter(has=lab.page.get_by_role("slider"))
-    expect(steppers.first).to_be_visible()
-    for stepper in steppers.all():
-        press(stepper, "Next")
-        expect(stepper.locator(".al-now")).to_have_text("decide")
-    assert lab.errors() == []
 
 
 def test_the_controls_work_from_the_keyboard(lab, expect):
