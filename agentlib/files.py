@@ -46,7 +46,7 @@ def read(path: str | os.PathLike[str], kind: str, version: int, shape: TypeAdapt
     if (found := data.pop("version", None)) != version:
         kind_of_error = NewerFile if isinstance(found, int) and found > version else ValueError
         text = _("{path} has version {found}, and this code reads {version}. Update the course.")
-        raise kind_of_error(text.format(path=path, found=found, version=version))
+        raise kind_of_error(text.format(path=path, found=repr(found), version=version))
     try:
         return shape.validate_python(data, extra="allow")
     except ValidationError as error:

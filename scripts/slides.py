@@ -10,10 +10,14 @@ import struct
 from nbformat import NotebookNode
 
 SLIDE = 640
+PRESENTING = "body[data-jp-deck-mode='presenting'] &"
 STYLES = "@deathbeds/jupyterlab-fonts"  # the extension through which the deck styles a cell
 
 
 def add_slides(notebook: NotebookNode) -> None:
+    # Lab's room to scroll past the last cell would let the deck scroll a slide out of sight.
+    spare_room = {f"{PRESENTING} .jp-WindowedPanel-outer::after": {"display": "none"}}
+    notebook.metadata[STYLES] = {"styles": {"": spare_room}}
     used = math.inf
     for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=True):
         height = _height(cell)
@@ -26,7 +30,7 @@ def add_slides(notebook: NotebookNode) -> None:
         ):
             cell.metadata["slideshow"], used = {"slide_type": "slide"}, 0
         if height > SLIDE:
-            zoom = {"body[data-jp-deck-mode='presenting'] &": {"zoom": f"{100 * SLIDE // height}%"}}
+            zoom = {PRESENTING: {"zoom": f"{100 * SLIDE // height}%"}}
             cell.metadata[STYLES] = {"styles": {"": zoom}}
         used += height
 

@@ -143,6 +143,12 @@ def _gives_up(loop: Any) -> None:
     )
 
 
+def _is_a_whole_loop(loop: Any) -> Run:
+    run = _finishes(loop)
+    _gives_up(loop)
+    return run
+
+
 @check(
     "05-fix",
     "mended_agent",
@@ -153,9 +159,7 @@ def _gives_up(loop: Any) -> None:
     ),
 )
 def fix(answer: Any) -> Run:
-    run = _finishes(answer)
-    _gives_up(answer)
-    return run
+    return _is_a_whole_loop(answer)
 
 
 @check(
@@ -176,9 +180,7 @@ def fix(answer: Any) -> Run:
     ),
 )
 def loop(answer: Any) -> Run:
-    run = _finishes(answer)
-    _gives_up(answer)
-    return run
+    return _is_a_whole_loop(answer)
 
 
 @check(

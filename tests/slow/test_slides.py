@@ -6,8 +6,12 @@ from scripts import notebooks
 from tests.browser.lab import press
 from tests.support import ROOT, untouched
 
-BOTTOM = """() => Math.max(...[...document.querySelectorAll('.jp-Cell.jp-deck-mod-visible')]
-    .map(cell => cell.getBoundingClientRect().bottom))"""
+OVERFLOW = """() => {
+    const frame = document.querySelector('.jp-WindowedPanel-outer');
+    const cells = [...document.querySelectorAll('.jp-Cell.jp-deck-mod-visible')];
+    const bottom = cells.at(-1).getBoundingClientRect().bottom;
+    return Math.max(frame.scrollHeight - frame.clientHeight, bottom - innerHeight);
+}"""
 
 
 @pytest.mark.parametrize("path", untouched("notebooks/[0-9]*.ipynb"), ids=lambda path: path.name)
@@ -22,9 +26,8 @@ def test_no_slide_overflows_and_steppers_stay_live(path, lab, expect):
                 "i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i; }", index
             )
             expect(lab.page.locator(".jp-Cell").nth(index)).to_be_visible()
-            lab.page.evaluate("document.querySelector('.jp-WindowedPanel-outer').scrollTop = 0")
-            if (bottom := lab.page.evaluate(BOTTOM)) > 720 or bottom <= 0:
-                too_tall[index] = round(bottom)
+            if (overflow := lab.page.evaluate(OVERFLOW)) > 2:
+                too_tall[index] = round(overflow)
             slider = lab.page.get_by_role("slider")
             for stepper in lab.widgets().filter(has=slider, visible=True).all():
                 press(stepper, "Next")
