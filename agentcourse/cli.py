@@ -55,6 +55,7 @@ class Commands(click.Group):
         found, rest = parser.parse_known_args(args)
         if found.lang:
             set_language(found.lang)
+            ctx.meta["lang"] = found.lang
         return super().parse_args(ctx, rest or ["lab"])
 
 
@@ -79,7 +80,8 @@ def lab(options: tuple[str, ...]) -> None:
     click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))
     click.echo(_("Leave this window open while you work. Press Ctrl-C twice to stop.") + "\n")
     own = lab_options(course_folder())
-    os.environ.pop("AGENTLIB_LANG", None)  # each notebook selects its own
+    if "lang" in click.get_current_context().meta:
+        del os.environ["AGENTLIB_LANG"]  # or the English notebooks would run in Spanish
     LabApp.launch_instance([*own, *options])
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 GROUP = "learners"  # the system group whose members may log in
 FOLDER = "course"  # in each learner's home folder
-PARTS = ("notebooks", "exercises", "solutions", "docs", "README.md")
+PARTS = ("notebooks", "exercises", "solutions", "docs", "README.md", "README.es.md")
 RECIPE = Path(__file__).resolve()
 COURSE = RECIPE.parent.parent
 

@@ -45,7 +45,7 @@ def main(words: list[str]) -> int:
         sys.exit(_("\nStopped. Run the same command again to finish installing."))
     except (OSError, SetupError) as error:
         sys.exit(_("\nThe course could not be installed. {error}").format(error=error))
-    return hand_over(words or ["lab"])
+    return hand_over([*(["--lang", found.lang] if found.lang else []), *(words or ["lab"])])
 
 
 class SetupError(Exception):

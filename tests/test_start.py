@@ -32,6 +32,12 @@ def test_only_the_first_start_installs_and_words_are_passed_on(commands):
     assert commands[2:] == [["lab"], ["test", "-x"]]
 
 
+def test_the_language_is_passed_on_and_used_for_the_install(commands, monkeypatch, capsys):
+    monkeypatch.setenv("AGENTLIB_LANG", "en")
+    bootstrap.main(["--lang", "es"])
+    assert commands[-1] == ["--lang", "es", "lab"] and "Instalando" in capsys.readouterr().out
+
+
 def test_an_interrupted_install_is_begun_anew(commands, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
