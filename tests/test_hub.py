@@ -17,7 +17,14 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="JupyterHub doesn't r
 
 RECIPE = ROOT / "hub/jupyterhub_config.py"
 give_copy = runpy.run_path(str(RECIPE))["give_copy"]
-FILES = {INDEX, "exercises/01.ipynb", "solutions/01.ipynb", "docs/img/a.png", "README.md"}
+FILES = {
+    INDEX,
+    "exercises/01.ipynb",
+    "solutions/01.ipynb",
+    "docs/img/a.png",
+    "README.md",
+    "README.es.md",
+}
 
 
 def write(folder, names, text="original"):
