@@ -169,6 +169,17 @@ def worlds_of(tools: Mapping[str, Tool]) -> list[World]:
     return list({id(each.world): each.world for each in tools.values() if each.world}.values())
 
 
+def checkpoint(tools: Mapping[str, Tool]) -> Callable[[], None]:
+    """Returns a function that puts the tools' worlds back as they are now."""
+    snapshots = [(world, world.snapshot()) for world in worlds_of(tools)]
+
+    def restore() -> None:
+        for world, snapshot in snapshots:
+            world.restore(snapshot)
+
+    return restore
+
+
 def scene_of(tools: Mapping[str, Tool]) -> list[Thing]:
     return [thing for world in worlds_of(tools) for thing in world.scene()]
 

@@ -14,7 +14,7 @@ from agentlib import Agent, Event, Observation, Tool, ToolError
 from agentlib.i18n import _
 from agentlib.messages import Message, Model, Reply, Spec, model_label
 from agentlib.policy import Policy, Verdict
-from agentlib.tools import worlds_of
+from agentlib.tools import checkpoint
 
 
 class Take:
@@ -24,8 +24,7 @@ class Take:
         self.goal, self.tools, self.model, self.policy = goal, tools, model, policy
         self.on_deciding: Callable[[], object] = lambda: None
         self.break_next = False
-        self._worlds = worlds_of(tools)
-        self._states = [self._snapshot()]  # the worlds after 0, 1, 2... events
+        self._states = [checkpoint(tools)]  # the worlds after 0, 1, 2... events
         self._replies: list[Reply] = []  # to play before the model is asked again
         self._verdicts: dict[int, Verdict] = {}  # in place of the policy's, by the request's event
         self._instead: Callable[[], str] | None = None  # in place of the next tool
@@ -56,11 +55,11 @@ class Take:
         # The run keeps a model's error as its ending, and the stage draws that.
         with suppress(Exception, KeyboardInterrupt):
             event = next(self._steps)
-            self._states.append(self._snapshot() if event.phase == "execute" else self._states[-1])
+            ran = event.phase == "execute"
+            self._states.append(checkpoint(self.tools) if ran else self._states[-1])
 
     def put_back(self, step: int = 0) -> None:
-        for world, state in zip(self._worlds, self._states[step], strict=True):
-            world.restore(state)
+        self._states[step]()
 
     def what_if(self, index: int, result: str | None) -> "Take":
         """The same run, but event `index`, a request, gets this result, or with None is refused."""
@@ -107,9 +106,6 @@ class Take:
     def _mark(self) -> None:
         if (request := self.run.events[-1].request) and request["id"] not in self.run.edited:
             self.run.edited.append(request["id"])
-
-    def _snapshot(self) -> list[Any]:
-        return [world.snapshot() for world in self._worlds]
 
     def _decide(self, messages: list[Message], specs: list[Spec]) -> Reply:
         assert self._agent.last_run

@@ -1,6 +1,5 @@
 """report.html: what the class trips on, and which notebooks had a problem."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from agentcourse.checks import CHECKS
 from agentcourse.grading.grades import Graded, Mark, by_learner
 from agentcourse.markup import render
-from agentlib.i18n import _
+from agentlib.i18n import _, language
 
 
 @dataclass
@@ -38,7 +37,7 @@ def write_report(results: list[Graded], path: Path) -> None:
     ]
     html = render(
         "report.html",
-        language=os.environ.get("AGENTLIB_LANG", "en"),
+        language=language(),
         learners=len(learners),
         tallies=sorted(tallies, key=lambda each: (-each.counts["failed"], each.counts["passed"])),
         misconceptions=sorted(misconceptions, key=lambda row: -len(row[2])),

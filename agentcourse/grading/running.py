@@ -13,7 +13,7 @@ from agentcourse.grading.grades import Mark, keep_best
 from agentcourse.grading.kernel import INSIDE, Kernel, NoKernel, Outcome, fresh_kernel
 from agentcourse.grading.reading import Cell
 from agentcourse.grading.submissions import Submission
-from agentlib.i18n import _
+from agentlib.i18n import _, language
 from agentlib.views.wording import clip
 
 # The learner's own check adds nothing, and on an answer that hangs it would double the wait.
@@ -86,8 +86,7 @@ class Grader:
         if marks[id].status == "passed" or (id in self.stuck and not question.after):
             return Outcome()
         path = kernel.folder / f"verdict-{os.urandom(8).hex()}.json"
-        language = os.environ.get("AGENTLIB_LANG", "en")
-        call = f"{INSIDE}; _grader.judge({id!r}, {language!r}, {str(path)!r})"
+        call = f"{INSIDE}; _grader.judge({id!r}, {language()!r}, {str(path)!r})"
         outcome = await kernel.run(call, self.limits.step)
         if (trouble := self._trouble(outcome)) or not path.is_file():
             self.stuck.add(id)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agentcourse.scoring.results import Attempt, Results
 from agentlib import Agent, ModelError, Run
 from agentlib.i18n import _
-from agentlib.tools import worlds_of
+from agentlib.tools import checkpoint
 
 
 class Task(NamedTuple):
@@ -42,7 +42,7 @@ def evaluate(
 
 
 def _attempt(agent: Agent, task: Task) -> tuple[Run, bool]:
-    starts = [(world, world.snapshot()) for world in worlds_of(agent.tools)]
+    restore = checkpoint(agent.tools)
     try:
         with suppress(ModelError):  # one bad call shouldn't lose the other results
             agent.run(task.goal)
@@ -50,5 +50,4 @@ def _attempt(agent: Agent, task: Task) -> tuple[Run, bool]:
         assert run
         return run, run.stop == "finished" and bool(task.check(run))
     finally:
-        for world, snapshot in starts:
-            world.restore(snapshot)
+        restore()

@@ -10,7 +10,7 @@ from agentlib.i18n import _
 from agentlib.loop import Agent
 from agentlib.messages import Message, Reply, Spec, model_label
 from agentlib.run import Event, Run
-from agentlib.tools import worlds_of
+from agentlib.tools import checkpoint
 from agentlib.views import wording
 from agentlib.views.picture import invitation
 from agentlib.views.stage import Wait, last_step, stage
@@ -27,7 +27,7 @@ class Console(Widget):
             raise TypeError(_("Console needs an agent, as in Console(Agent(model, tools))."))
         super().__init__()
         self.agent, self._first_goal = agent, goal
-        self._snapshots = [(world, world.snapshot()) for world in worlds_of(agent.tools)]
+        self._restore = checkpoint(agent.tools)
         self._steps: Generator[Event, None, Run] | None = None
         self._asking: Event | None = None
         self.run: Run | None = None
@@ -60,8 +60,7 @@ class Console(Widget):
     def reset(self) -> None:
         """Forget the conversation, and put the world back as it was."""
         self.stop()
-        for world, snapshot in self._snapshots:
-            world.restore(snapshot)
+        self._restore()
         self.run, self.goal.placeholder = None, _("Type a goal")
         self.goal.value = self.goal.value or self._first_goal
         self.say("")

@@ -10,30 +10,25 @@ from agentlib.models.practice import PracticeModel
 from agentlib.models.practice.cards import Card
 from agentlib.policy import Policy
 from agentlib.run import Run
-from agentlib.tools import Tool, ToolError, worlds_of
+from agentlib.tools import Tool, ToolError, checkpoint
 
 
 class SecondTry:
     """A world is rewound for it. A tool with no world gives the first try's result again."""
 
     def __init__(self, tools: dict[str, Tool]) -> None:
-        self._start = [(world, world.snapshot()) for world in worlds_of(tools)]
+        self._tools, self.rewind = tools, checkpoint(tools)
         self._results: dict[str, Any] = {}
         self.first_tools = [self._stand_in(tool, first=True) for tool in tools.values()]
         self._second_tools = [self._stand_in(tool, first=False) for tool in tools.values()]
 
-    def rewind(self) -> None:
-        for world, snapshot in self._start:
-            world.restore(snapshot)
-
     def by_the_practice_model(self, goal: str, policy: Policy | None) -> Run:
-        now = [(world, world.snapshot()) for world, _start in self._start]
+        restore = checkpoint(self._tools)
         self.rewind()
         try:
             return Agent(PracticeModel(), self._second_tools, policy=policy).run(goal)
         finally:
-            for world, snapshot in now:
-                world.restore(snapshot)
+            restore()
 
     def _stand_in(self, tool: Tool, first: bool) -> Tool:
         acts = tool.effect != "read" if tool.effect else bool(Card(tool.spec).verbs)
