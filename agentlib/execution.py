@@ -8,10 +8,11 @@ from typing import Any, Literal, cast
 
 from agentlib.calling import StillRunning, call
 from agentlib.i18n import _
-from agentlib.messages import Request
+from agentlib.limits import excess
+from agentlib.messages import Request, as_written
 from agentlib.policy import Policy
 from agentlib.schemas import summary
-from agentlib.text import json_copy, shorten, to_text
+from agentlib.text import shorten, to_text
 from agentlib.tools import Tool, ToolError, Tools, by_name
 from agentlib.worlds import Thing
 
@@ -125,7 +126,8 @@ def _no_such_tool(name: str, names: list[str]) -> str:
 
 
 def _parameters(request: Request, tool: Tool) -> dict[str, Any]:
-    arguments = json_copy(request.get("parameters", {}))  # so a tool can't edit the history
-    if not isinstance(arguments, dict):
-        raise ValueError(_("they must be one JSON object, with a name for each value"))
+    arguments = as_written(request.get("parameters", {}))  # a copy, so no tool edits the history
+    if isinstance(arguments, str):
+        reason = _("they must be one JSON object, with a name for each value")
+        raise ValueError(excess(arguments) or reason)
     return tool.convert(arguments)

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
 from agentlib.i18n import _
+from agentlib.limits import check_size, read_bytes
 
 T = TypeVar("T")
 
@@ -25,28 +26,37 @@ def write(path: str | os.PathLike[str], kind: str, version: int, data: dict[str,
         indent=1,
         default=lambda value: to_jsonable_python(value, fallback=str, bytes_mode="base64"),
     )
+    content = f"{text}\n".encode(errors="backslashreplace")
+    check_size(path, len(content))  # what is saved must load
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        draft.write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
+        draft.write_bytes(content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def read(path: str | os.PathLike[str], kind: str, version: int, shape: TypeAdapter[T]) -> T:
+    content, data = read_bytes(path), None
     try:
-        data = json.loads(Path(path).read_bytes())
+        data = json.loads(content)
     except (ValueError, RecursionError) as error:
-        text = _("{path} is not complete JSON: {reason}. It may have been cut short.")
-        raise ValueError(text.format(path=path, reason=error)) from None
+        if not content or b"{" in content[:8]:  # it begins as our files do, in any encoding
+            text = _("{path} is not complete JSON: {reason}. It may have been cut short.")
+            raise ValueError(text.format(path=path, reason=error)) from None
     if not isinstance(data, dict) or data.pop("format", None) != kind:
         text = _('{path} is some other kind of file: its "format" is not "{kind}".')
         raise ValueError(text.format(path=path, kind=kind))
-    if (found := data.pop("version", None)) != version:
-        kind_of_error = NewerFile if isinstance(found, int) and found > version else ValueError
-        text = _("{path} has version {found}, and this code reads {version}. Update the course.")
-        raise kind_of_error(text.format(path=path, found=repr(found), version=version))
+    if isinstance(found := data.pop("version", None), int) and found > version:
+        text = _(
+            "{path} is from a newer release: it has version {found}, and this code reads "
+            "{version}. Update the course."
+        )
+        raise NewerFile(text.format(path=path, found=found, version=version))
+    if found != version:
+        text = _('{path} is damaged: its "version" is not {version}.')
+        raise ValueError(text.format(path=path, version=version))
     try:
         return shape.validate_python(data, extra="allow")
     except ValidationError as error:

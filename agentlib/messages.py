@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypeGuard, cast
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from agentlib.i18n import _
-from agentlib.text import json_copy
+from agentlib.limits import MAX_DEPTH, MAX_REQUESTS, excess
 
 
 class Spec(TypedDict):
@@ -112,6 +112,12 @@ def accept_reply(reply: object, taken: set[str]) -> Reply:
                 '{{"id": "call00001", "tool": "a_name", "parameters": {{}}}}.'
             ).format(value=reprlib.repr(reply))
         )
+    if (count := len(reply["requests"])) > MAX_REQUESTS:
+        text = _(
+            "The reply holds {count} requests, and the limit is {limit}, so none of them ran. "
+            "Ask for less at a time, or try another model."
+        )
+        raise ModelError(text.format(count=count, limit=MAX_REQUESTS))
     requests = [
         Request(id=claim_id(taken, r["id"]), tool=r["tool"], parameters=as_written(r["parameters"]))
         for r in reply["requests"]
@@ -120,12 +126,18 @@ def accept_reply(reply: object, taken: set[str]) -> Reply:
 
 
 def as_written(parameters: object) -> dict[str, Any] | str:
-    """A copy of the parameters if they are a JSON object, and otherwise their text."""
+    """A copy of the parameters if they are a JSON object within the limits. If not, their text."""
+    if isinstance(parameters, str):
+        return parameters
     try:
-        copy = json_copy(parameters)
-    except ValueError:
+        text = json.dumps(parameters, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError):
         return reprlib.repr(parameters)
-    return copy if isinstance(copy, dict | str) else json.dumps(copy, ensure_ascii=False)
+    except RecursionError:
+        outline = reprlib.Repr()
+        outline.maxlevel = MAX_DEPTH + 1  # enough of it to show what is wrong
+        return outline.repr(parameters)
+    return json.loads(text) if isinstance(parameters, dict) and not excess(text) else text
 
 
 def check_input(messages: object, specs: object) -> None:

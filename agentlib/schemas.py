@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from agentlib.i18n import _
+from agentlib.messages import as_written
 from agentlib.signatures import Converter
-from agentlib.text import json_copy
+from agentlib.text import shorten
 
 JSON_TYPES = ("string", "number", "integer", "boolean", "array", "object")
 
@@ -16,7 +17,7 @@ def read_schema(parameters: Mapping[str, Any], name: str) -> tuple[dict[str, Any
     from jsonschema import Draft202012Validator, SchemaError, validators
     from referencing import Registry
 
-    schema = _expand(json_copy(parameters), name)
+    schema = _expand(as_written(parameters), name)
     dialect = validators.validator_for(schema, default=Draft202012Validator)
     try:
         dialect.check_schema(schema)
@@ -60,7 +61,7 @@ def _expand(parameters: Any, name: str) -> dict[str, Any]:
         _(
             "The parameters of `{tool}` are {value}. Write a JSON Schema with "
             '"type": "object", or give each name one of these types: {types}.'
-        ).format(tool=name, value=parameters, types=", ".join(JSON_TYPES))
+        ).format(tool=name, value=shorten(str(parameters), 300), types=", ".join(JSON_TYPES))
     )
 
 

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from typing import Any
 
 from pydantic_core import to_jsonable_python
 
@@ -39,11 +38,3 @@ def shorten(text: str, limit: int = MAX_CHARACTERS) -> str:
 def estimate_tokens(value: object) -> int:
     """For a model that doesn't count: in English, a token is about four characters."""
     return len(json.dumps(value, ensure_ascii=False, default=str)) // 4
-
-
-def json_copy(value: object) -> Any:
-    """A copy that shares nothing with the original. Raises ValueError if it isn't JSON."""
-    try:
-        return json.loads(json.dumps(value, allow_nan=False))
-    except (TypeError, RecursionError) as error:
-        raise ValueError(error) from error

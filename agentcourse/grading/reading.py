@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agentcourse.checks import CHECKS
 from agentlib.i18n import _
+from agentlib.limits import TooLarge, read_bytes
 
 LESSONS = sorted({id[:2] for id in CHECKS})
 
@@ -35,7 +36,9 @@ class Cell:
 def code_cells(path: Path) -> list[Cell]:
     """More forgiving than nbformat, which refuses a BOM and much that Jupyter can run."""
     try:
-        content = path.read_bytes()
+        content = read_bytes(path)
+    except TooLarge as error:
+        raise Unreadable(str(error)) from None
     except OSError as error:
         reason = error.strerror
         raise Unreadable(_("The file can't be read: {reason}.").format(reason=reason)) from None

@@ -6,7 +6,10 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 from agentlib.i18n import _
+from agentlib.limits import TooLarge, check_size
 from agentlib.messages import ModelError
+
+MAX_MEGABYTES = 1  # of a .env file, which is read for every setting
 
 
 def env_file() -> Path | None:
@@ -27,7 +30,10 @@ def setting(name: str) -> str:
     if (path := env_file()) is None:
         return ""
     try:
+        check_size(path, path.stat().st_size, MAX_MEGABYTES)
         return (dotenv_values(path, encoding="utf-8-sig").get(name) or "").strip()
+    except TooLarge as error:
+        raise ModelError(str(error)) from None
     except UnicodeDecodeError:
         text = _("{path} is not UTF-8 (Windows often saves UTF-16). Save it again as UTF-8.")
         raise ModelError(text.format(path=path)) from None

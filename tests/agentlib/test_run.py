@@ -48,8 +48,14 @@ def test_version_1_opens_however_an_editor_saved_it(encoding, tmp_path):
     ("damage", "cause"),
     [
         (lambda data: json.dumps(data)[:-9], "cut short"),
+        (lambda data: "", "cut short"),
         (lambda data: "[]", "other kind of file"),
-        (lambda data: json.dumps(data | {"version": 99}), "version 99"),
+        (lambda data: "name,grade\nAnna,1", "other kind of file"),
+        (lambda data: "\x89PNG\r\n\x1a\n\0", "other kind of file"),
+        (lambda data: "[" * 200_000, "other kind of file"),
+        (lambda data: json.dumps(data | {"format": "agentcourse.progress"}), "other kind of file"),
+        (lambda data: json.dumps(data | {"version": 99}), "newer release: it has version 99"),
+        (lambda data: json.dumps(data | {"version": None}), 'damaged: its "version"'),
         (lambda data: json.dumps(data | {"events": [{}]}), "damaged at events.0"),
     ],
 )
