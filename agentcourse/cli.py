@@ -18,7 +18,9 @@ PASS_ON = {"ignore_unknown_options": True}
 def course_folder() -> Path:
     if folder := course.course_folder():
         return folder
-    raise click.ClickException(_("Run this in the course folder, the one that holds notebooks/."))
+    raise click.ClickException(
+        _("Run this in the course folder. To make one, run: agentcourse start FOLDER")
+    )
 
 
 def lab_options(folder: Path) -> list[str]:
@@ -69,17 +71,37 @@ def main() -> None:
 
 
 @main.command(context_settings=PASS_ON)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--copy-only", is_flag=True, help=_("Don't open it."))
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def start(folder: Path, copy_only: bool, options: tuple[str, ...]) -> None:
+    """Copy the course to FOLDER, overwriting nothing, and open it as `lab` does."""
+    if str(folder).startswith("-"):  # a mistyped option, which would become a folder's name
+        raise click.NoSuchOption(str(folder))
+    folder = folder.expanduser().resolve()  # Windows' shells leave a ~ as it is
+    copied = course.copy_course(folder)
+    if copied.failed:
+        text = _("{count} files could not be copied: {reason}. Mend that, and run this again.")
+        raise click.ClickException(text.format(count=len(copied.failed), reason=copied.failed[0]))
+    text = _("The course is in {folder}. Files added: {added}. Already there, and kept: {kept}.")
+    click.echo(text.format(folder=folder, added=copied.added, kept=copied.kept))
+    if not copy_only:
+        os.chdir(folder)
+        click.get_current_context().invoke(lab, options=options)
+
+
+@main.command(context_settings=PASS_ON)
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
 def lab(options: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab, which gets any OPTIONS."""
     from jupyterlab.labapp import LabApp
 
     # Without this, a pop-up about Jupyter's news covers the first picture.
-    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(course.PACKAGE / "jupyter")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
+    own = lab_options(course_folder())
     click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))
     click.echo(_("Leave this window open while you work. Press Ctrl-C twice to stop.") + "\n")
-    own = lab_options(course_folder())
     if "lang" in click.get_current_context().meta:
         del os.environ["AGENTLIB_LANG"]  # or the English notebooks would run in Spanish
     LabApp.launch_instance([*own, *options])
@@ -91,7 +113,7 @@ def demo(options: tuple[str, ...]) -> None:
     """Open the instructor's page with Voilà, which gets any OPTIONS."""
     from voila.app import Voila
 
-    page = str(course_folder() / notebook("demo.ipynb"))
+    page = str((course.course_folder() or course.ORIGINAL) / notebook("demo.ipynb"))
     # Voilà's page links to a style sheet on the web, and on a bad network would wait for it.
     offline = {"headers": {"Content-Security-Policy": "style-src 'self' 'unsafe-inline'"}}
     own = ["--Voila.ip=127.0.0.1", "--token", f"--Voila.tornado_settings={offline}"]
@@ -123,7 +145,11 @@ def progress() -> None:
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
 def test(options: tuple[str, ...]) -> None:
     """Run the tests and every notebook with pytest, which gets any OPTIONS."""
+    os.chdir(course_folder())
+    if not Path("tests").is_dir():
+        raise click.ClickException(
+            _("The tests come only with the source. To check this copy, run: agentcourse doctor")
+        )
     import pytest
 
-    os.chdir(course_folder())
     sys.exit(pytest.main(list(options)))

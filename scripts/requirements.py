@@ -21,7 +21,14 @@ def pinned() -> str:
         if stored.exists():  # uv keeps each pin that still fits
             text = stored.read_text(encoding="utf-8").replace("-e .\n", "")
             pins.write_text(text, encoding="utf-8")
-        command = "-m uv pip compile pyproject.toml --universal --python-version 3.11 --quiet"
-        options = ["--no-header", "--no-annotate", "--system-certs", "--output-file", str(pins)]
+        command = "-m uv pip compile pyproject.toml --extra test --universal --python-version 3.11"
+        options = [
+            "-q",
+            "--no-header",
+            "--no-annotate",
+            "--system-certs",
+            "--output-file",
+            str(pins),
+        ]
         subprocess.run([sys.executable, *command.split(), *options], cwd=ROOT, check=True)
         return HEADER + pins.read_text(encoding="utf-8")

@@ -1,19 +1,16 @@
-import os
 import shutil
 from importlib.util import find_spec
 
 import pytest
 
-from tests.browser.lab import CHROMIUM_FLAGS, Lab, serve
+from tests.browser.lab import CHROMIUM_FLAGS, Lab, chromium, serve
 from tests.support import ROOT, require
 
 
 @pytest.fixture(scope="session")
 def browser():
     require(find_spec("playwright"), "needs Playwright: run `python start.py dev`")
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, names)), None)
-    require(path, "needs Chromium on the PATH, or its path in CHROMIUM")
+    require(path := chromium(), "needs Chromium on the PATH, or its path in CHROMIUM")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

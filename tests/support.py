@@ -1,6 +1,7 @@
 """Small things that many tests share."""
 
 import os
+import re
 import socket
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,6 +32,22 @@ def untouched(pattern):
     """The notebooks that the learner has left as they were. In CI, all of them."""
     paths = sorted(p for p in ROOT.glob(pattern) if ".ipynb_checkpoints" not in p.parts)
     return [path for path in paths if os.environ.get("CI") or is_as_built(path)]
+
+
+def dead_links(page):
+    """Relative links, in Markdown or in a notebook, to a file or a heading that isn't there."""
+    links = re.findall(r'(?<!")\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)', page.read_text("utf-8"))
+    return [
+        f"{page.name}: {target}#{anchor}"
+        for target, anchor in links
+        if not (path := page.parent / (target or page.name)).exists()
+        or (anchor and anchor not in _anchors(path))
+    ]
+
+
+def _anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def real_model_folder():

@@ -1,11 +1,9 @@
 """What nbval can't see: how the notebooks are stored."""
 
-import re
-
 import nbformat
 import pytest
 
-from tests.support import ROOT, untouched
+from tests.support import ROOT, dead_links, untouched
 
 NOTEBOOKS = untouched("notebooks/**/*.ipynb") + untouched("solutions/**/*.ipynb")
 
@@ -25,16 +23,13 @@ def test_a_lesson_is_stored_with_outputs_that_read_without_a_kernel(path):
 
 @pytest.mark.parametrize(
     "path",
-    [*NOTEBOOKS, *ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")],
+    [
+        *NOTEBOOKS,
+        *untouched("exercises/**/*.ipynb"),
+        *ROOT.glob("README*.md"),
+        *ROOT.glob("docs/*.md"),
+    ],
     ids=lambda path: path.name,
 )
 def test_every_link_leads_somewhere(path):
-    for target, anchor in re.findall(
-        r"(?<!\")\]\((?!http)([\w./-]+)(?:#([\w-]+))?\)", path.read_text("utf-8")
-    ):
-        assert (path.parent / target).exists(), target
-        if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", (path.parent / target).read_text("utf-8"))
-            assert anchor in [
-                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
-            ]
+    assert dead_links(path) == []

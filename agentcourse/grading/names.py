@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from agentcourse.course import course_folder
+from agentcourse.course import ORIGINAL
 from agentlib.views.wording import clip
 
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
@@ -49,6 +49,5 @@ def _around_the_title(text: str) -> tuple[str, str]:
 
 @cache
 def _titles() -> list[str]:
-    folder = course_folder()
-    paths = folder.glob("exercises/**/[0-9][0-9]_*.ipynb") if folder else ()
+    paths = ORIGINAL.glob("exercises/**/[0-9][0-9]_*.ipynb")
     return sorted({re.escape(path.stem).replace("_", "[ _-]") for path in paths})

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -11,12 +12,19 @@ from contextlib import contextmanager
 
 import nbformat
 
+from tests.support import free_port
+
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 IDLE = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 
 
+def chromium():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @contextmanager
-def serve(folder, private):
+def serve(folder, private, python=sys.executable, words=("lab",)):
     """Start the course's own `lab` command in `folder`, and yield its address and token."""
     token = secrets.token_hex()
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
@@ -28,7 +36,7 @@ def serve(folder, private):
     options = ["--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]
     with (private / "lab.log").open("wb") as log:
         server = subprocess.Popen(
-            [sys.executable, "-m", "agentcourse", "lab", *options],
+            [python, "-m", "agentcourse", *words, *options],
             cwd=folder,
             env=environment | {"JUPYTER_TOKEN": token},
             stdout=log,
@@ -45,6 +53,25 @@ def serve(folder, private):
     finally:
         server.terminate()
         server.wait(30)
+
+
+@contextmanager
+def serve_demo(folder, python=sys.executable):
+    """Start the `demo` command, with a model whose server is down, and yield its address."""
+    command = [python, "-m", "agentcourse", "demo", "--no-browser", f"--port={free_port()}"]
+    environment = os.environ | {
+        "AGENTLIB_MODEL": "chat:none",
+        "OPENAI_BASE_URL": f"http://127.0.0.1:{free_port()}/v1",
+    }
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True, errors="replace"
+    ) as server:
+        try:
+            yield next(
+                found[0] for line in server.stderr if (found := re.search(r"http://\S+", line))
+            )
+        finally:
+            server.terminate()
 
 
 class Lab:

@@ -1,9 +1,6 @@
 """The instructor's page, through `agentcourse demo`, on a 1280 by 720 screen with no network."""
 
-import os
 import re
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,26 +8,14 @@ import pytest
 from agentlib import Agent
 from agentlib.models import ScriptedModel
 from agentlib.views import handout
-from tests.browser.lab import press
-from tests.support import GOAL, ROOT, ask, free_port
+from tests.browser.lab import press, serve_demo
+from tests.support import GOAL, ROOT, ask
 
 
 @pytest.fixture(scope="module")
 def address(browser):
-    command = [sys.executable, "-m", "agentcourse", "demo", "--no-browser", f"--port={free_port()}"]
-    environment = os.environ | {
-        "AGENTLIB_MODEL": "chat:none",
-        "OPENAI_BASE_URL": f"http://127.0.0.1:{free_port()}/v1",
-    }
-    with subprocess.Popen(
-        command, cwd=ROOT, env=environment, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            yield next(
-                found[0] for line in server.stderr if (found := re.search(r"http://\S+", line))
-            )
-        finally:
-            server.terminate()
+    with serve_demo(ROOT) as address:
+        yield address
 
 
 @pytest.fixture(scope="module")
