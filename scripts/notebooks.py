@@ -45,6 +45,8 @@ def tidied(notebook: NotebookNode) -> NotebookNode:
             cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", ()):
             output.get("data", {}).pop(WIDGET_VIEW, None)
+            if "image/png" in output.get("data", {}):
+                output.data.pop("text/html", None)  # the same picture again
     notebook.metadata = nbformat.from_dict({**METADATA, "built": _fingerprint(notebook)})
     return notebook
 

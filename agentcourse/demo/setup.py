@@ -11,7 +11,7 @@ from agentlib import ModelError, Tool
 from agentlib.i18n import _
 from agentlib.messages import Message, Model, Reply, Spec, model_label
 from agentlib.models import PracticeModel, get_model
-from agentlib.views.widget import controls, text_box
+from agentlib.views.widget import controls, named, text_box
 
 
 class Audience:
@@ -62,6 +62,8 @@ class Setup:
             ),
         ]
         self.who = widgets.Dropdown(options=models, layout={"width": "15em"})
+        named(self.choice, _("Scenario"))
+        named(self.who, _("Model"))
         self.goal = text_box(_("Type a goal, and press Enter"))
         self.switches = controls()
         self._load(self._prepared[0])

@@ -10,7 +10,7 @@ from agentcourse.scoring.results import Attempt
 from agentlib.i18n import _
 from agentlib.views.picture import static_forms
 from agentlib.views.stepper import Stepper
-from agentlib.views.widget import Widget
+from agentlib.views.widget import Widget, named
 from agentlib.views.wording import clip
 
 
@@ -44,6 +44,7 @@ class FailureBrowser(Widget):
             (clip(f"{each.agent}: {each.run.goal}", 120), i) for i, each in enumerate(failures)
         ]
         self.choice = widgets.Dropdown(options=options, layout={"width": "auto"})
+        named(self.choice, _("failed"))
         self.choice.observe(self.guarded(self._open), "value")
         self._open()
 

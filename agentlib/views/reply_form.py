@@ -11,7 +11,7 @@ from agentlib.messages import Reply, Request, Spec
 from agentlib.models.prompted import OPEN, parse
 from agentlib.schemas import summary
 from agentlib.views.markup import render
-from agentlib.views.widget import Widget, controls, text_box
+from agentlib.views.widget import Widget, controls, named, text_box
 
 RAW = "raw"
 
@@ -53,6 +53,7 @@ class RequestForm:
         self.choice = widgets.Dropdown(
             options=options, layout={"flex": "1 1 12em", "width": "auto"}
         )
+        named(self.choice, _("choose a tool…"))
         self.choice.observe(lambda _change: self._make_fields(), "value")
         self.rows = widgets.VBox()
         self.fields: dict[str, widgets.Widget] = {}
@@ -60,12 +61,12 @@ class RequestForm:
     def _make_fields(self) -> None:
         self.fields, rows = {}, []
         if self.choice.value == RAW:
-            self.fields[RAW] = text_box("", '{"tool": "", "parameters": {}}')
+            self.fields[RAW] = text_box(_("the model's request"), '{"tool": "", "parameters": {}}')
             rows.append(controls(self.fields[RAW]))
         for name, schema in self._properties().items():
             whole = self.specs[self.choice.value]["parameters"]
             label = summary({**whole, "properties": {name: schema}})
-            self.fields[name] = _field(schema)
+            self.fields[name] = named(_field(schema), name)
             rows.append(controls(widgets.HTML(render("label.html", text=label)), self.fields[name]))
         self.rows.children = rows
 

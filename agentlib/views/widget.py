@@ -1,5 +1,6 @@
 """What all the widgets share: a screen, a line for notices, and a form that can be stored."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -62,6 +63,12 @@ class Widget(widgets.VBox):  # type: ignore[misc]
 
 def controls(*children: widgets.Widget) -> widgets.HBox:
     return widgets.HBox(children).add_class("al-controls")
+
+
+def named(control: widgets.Widget, name: str) -> widgets.Widget:
+    """Give a control a name that a screen reader says, and that takes no room."""
+    control.description = re.sub(r"[^\w ]", " ", name)  # ipywidgets 7 reads it as HTML
+    return control.add_class("al-named")
 
 
 def text_box(placeholder: str, value: str = "") -> widgets.Text:

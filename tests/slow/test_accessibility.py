@@ -1,0 +1,123 @@
+"""axe-core on every widget and page that the course draws, in the light theme and the dark."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from agentcourse import Kitchen
+from agentcourse.grading.grades import Graded, Mark
+from agentcourse.grading.report import write_report
+from agentlib import Agent
+from agentlib.models import PracticeModel
+from agentlib.views import handout
+from tests.browser.lab import press, serve_demo
+from tests.support import require
+
+SETUP = """
+from agentcourse import *
+from agentlib import *
+from agentlib.models import *
+from agentlib.views import *
+
+def pay(euros: int, kind: bool = True, note: str = ""):
+    "Pay a sum."
+    return 1 / euros
+
+def forgetful(model, tools, goal):
+    for _ in range(2):
+        model([{"role": "user", "content": goal}], describe(tools))
+        tools["open_fridge"]()
+
+script = [[{"tool": "pay", "parameters": {"euros": n}} for n in (1, 0, "x")], "Done."]
+paying = Agent(ScriptedModel(script), [pay])
+soup = Agent(PracticeModel(), Kitchen().tools)
+watched = watch(forgetful, PracticeModel(), Kitchen().tools, "Make soup.")
+results = evaluate(soup, [Task("Make soup.", lambda run: False)])
+"""
+STEPPERS = ['show(paying.run("Pay."))', 'show(soup.run("Make soup."))', "show(watched)"]
+OTHERS = [
+    'Console(Agent(ScriptedModel(script), [pay], policy=lambda *_: "ask"), "Pay.")',
+    'BeTheModel([pay], "Pay 5 euros.")',
+    'quiz("01")',
+    "results.browse()",
+    "results",
+    "paying.last_run",
+    "watched",
+    "timeline(paying.last_run)",
+    "progress()",
+    'exercise("01-dispatch").check(lambda output, tools: 1)',
+    'exercise("01-dispatch").hint()',
+    'exercise("01-dispatch").solution()',
+]
+# Both are ipywidgets' own markup. The slider's handle has no name, and Back and Next do its job.
+# Play's name comes from our style sheet, which browsers read and axe doesn't.
+AXE = """async include => {
+    const exclude = [".noUi-handle", ".widget-play"];
+    const { violations } = await axe.run({ include, exclude }, { resultTypes: ["violations"] });
+    return violations.flatMap(rule => rule.nodes.map(node => [rule.id, node.html.slice(0, 200)]));
+}"""
+
+
+@pytest.fixture(scope="module")
+def axe():
+    require(path := os.environ.get("AXE_CORE"), "needs the path of axe.min.js in AXE_CORE")
+
+    def faults(page, scope="html"):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Path(path).read_text("utf-8"))
+        return {tuple(each) for each in page.evaluate(AXE, scope)}
+
+    return faults
+
+
+@pytest.mark.parametrize("theme", ["Dark", "Light"])  # Lab remembers the last
+def test_widgets_in_lab(theme, axe, lab, expect):
+    lab.page.emulate_media(reduced_motion="reduce")
+    widgets = (
+        lab.run(SETUP, *STEPPERS, *OTHERS).widgets().filter(has=lab.page.get_by_role("button"))
+    )
+    lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")
+    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
+    expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+    *steppers, console, seat, quiz, _failures = widgets.all()
+    assert lab.errors() == [] and len(steppers) == len(STEPPERS)
+
+    found = axe(lab.page, ".jp-OutputArea-output")
+    expect(steppers[0].get_by_role("button", name="Play")).to_be_visible()
+    for _ in range(2):
+        press(console, "Step")
+    expect(console.get_by_role("alert")).to_be_visible()
+    seat.get_by_role("combobox").select_option(label="pay")
+    press(quiz, "harmless things")
+    expect(quiz.get_by_role("status")).to_be_visible()
+    found |= axe(lab.page, ".jp-OutputArea-output")
+    seat.get_by_role("textbox").last.fill("Paid.")
+    press(seat, "Finish")
+    for step in range(1, 8):
+        for stepper in steppers:
+            press(stepper, "Next")
+        expect(steppers[0]).to_contain_text(f"{step} / ")
+        found |= axe(lab.page, ".jp-OutputArea-output > .widget-vbox")
+    assert found == set()
+
+
+def test_the_demo(axe, browser, expect, tmp_path):
+    with serve_demo(tmp_path) as address, browser.new_page(reduced_motion="reduce") as page:
+        page.goto(address)
+        expect(page.locator(".al-stage")).to_be_visible(timeout=60_000)
+        found = axe(page, ".al-demo")
+        for words in ("Next", "Next", "Next", "What if"):
+            press(page, words)
+        expect(page.get_by_role("button", name="Use this result")).to_be_visible()
+        assert found | axe(page, ".al-demo") == set()
+
+
+def test_a_handout_and_the_grading_report(axe, browser, tmp_path):
+    handout(Agent(PracticeModel(), Kitchen().tools).run("Make soup."), tmp_path / "handout.html")
+    marks = {"01-dispatch": Mark("failed", "Why."), "01-count": Mark("passed")}
+    write_report([Graded("anna", "a.ipynb", marks, ["Cell 1 raised."])], tmp_path / "report.html")
+    with browser.new_page() as page:
+        for name in ("handout.html", "report.html"):
+            page.goto((tmp_path / name).as_uri())
+            assert axe(page) == set()
