@@ -1,6 +1,7 @@
 """Judging a learner's loop: watch it run against a script, and compare what the model got."""
 
 import sys
+from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
@@ -92,7 +93,7 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
     trial, goal = Trial(script.told, expected), _("Help me, please.")
     trial.fits(loop, None, None, None, **script.options)
     tools, call = samples.table(), Call(loop)
-    with call.listening():
+    with redirect_stdout(call):
         most = max(len(script.outputs), 10) + 3
         run, result = watch_with_result(partial(loop, **script.options), script, tools, goal, most)
     if run.detail.startswith("NotImplementedError"):

@@ -107,7 +107,7 @@ class Trial:
         call = Call(function).make(*args)
         if isinstance(call.error, NotImplementedError):
             raise NotAttempted
-        if call.endless:
+        if call.tracer.stopped:
             why = _("A loop in your code has no way to end.")
             self.fail(why, _("Your code was still going round, so I stopped it."), call.line)
         if call.error and isinstance(call.error, may_raise):

@@ -1,17 +1,17 @@
 """Stand-ins for the model and the tools, and a line tracer, which together feed a Record."""
 
 import inspect
-import sys
 import textwrap
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import wraps
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 from agentcourse.watching.record import Open, Record
+from agentcourse.watching.tracer import Endless, Tracer, as_defined
 from agentlib import ModelError, Observation, Run, Tool, describe, execute
 from agentlib.i18n import _
 from agentlib.messages import Model, Reply, Request, accept_reply, as_written, model_label
@@ -20,11 +20,6 @@ from agentlib.tools import Tools, by_name, scene_of
 from agentlib.trace import Trace
 
 MAX_EVENTS = 5_000
-MAX_IDLE_LINES = 20_000  # lines run without a call of the model or of a tool
-
-
-class Endless(BaseException):
-    """Not an Exception, so that a loop's own `except Exception` can't swallow it."""
 
 
 def watch(
@@ -53,7 +48,7 @@ def watch_with_result(
     stand_ins = {name: watcher.tool(tool) for name, tool in table.items()}
     watcher.table, returned = stand_ins, None
     try:
-        with watcher.tracing():
+        with watcher.tracer.tracing(watcher.on_call):
             returned = my_loop(watcher.model(model), stand_ins, goal)
     except Endless:
         record.ended("endless")
@@ -62,30 +57,23 @@ def watch_with_result(
     except (Exception, SystemExit) as error:
         record.ended("crashed", f"{type(error).__name__}: {error}")
     else:
-        record.ended("endless" if watcher.stopping else None)
+        record.ended("endless" if watcher.tracer.stopped else None)
     return run, returned
 
 
 def _source(function: Callable[..., Any]) -> str:
     try:
-        return textwrap.dedent(inspect.getsource(_plain(function)))
+        return textwrap.dedent(inspect.getsource(as_defined(function)))
     except (OSError, TypeError):  # typed at a prompt, or made by exec
         return ""
-
-
-def _plain(function: Callable[..., Any]) -> Any:
-    return inspect.unwrap(getattr(function, "func", function))
 
 
 class Watcher:
     def __init__(self, loop: Callable[..., Any], record: Record, max_cycles: int) -> None:
         self.record, self.max_cycles = record, max_cycles
-        self.code = getattr(_plain(loop), "__code__", None)
-        self.scope = getattr(_plain(loop), "__globals__", None)
-        self.stopping = False
-        self.calls = self.idle_lines = 0
+        self.tracer = Tracer(loop)
+        self.calls = 0
         self.depth = 0  # above 0 inside the model, a tool or `execute`
-        self.positions: dict[CodeType, int] = {}  # where each function's last line began
         self.table: dict[str, Tool] | None = None  # the loop's tools, until it changes them
         self.handed: Any = None  # the list that the model last got
         self.requests: list[Request] = []  # the very dicts that the loop got back
@@ -93,7 +81,7 @@ class Watcher:
     def model(self, model: Model) -> Callable[..., Reply]:
         def stand_in(messages: Any, specs: Any) -> Reply:
             self.calls += 1
-            self._stop_if(self.calls > self.max_cycles)
+            self.tracer.stop_if(self.calls > self.max_cycles)
             given = self.record.model_called(messages)
             with self._inside():
                 reply = model(messages, specs)
@@ -109,7 +97,7 @@ class Watcher:
         def stand_in(*args: Any, **kwargs: Any) -> Any:
             if self.depth:  # `execute` is calling, and its observation will say it all
                 return tool.function(*args, **kwargs)
-            self._stop_if(len(self.record.run.events) > MAX_EVENTS)
+            self.tracer.stop_if(len(self.record.run.events) > MAX_EVENTS)
             names = list(tool.spec["parameters"].get("properties", {}))
             given = dict(zip(names, args, strict=False)) | kwargs
             request = Request(id="", tool=tool.name, parameters=as_written(given))
@@ -156,29 +144,15 @@ class Watcher:
             yield
         finally:
             self.depth -= 1
-            self.idle_lines = 0
+            self.tracer.idle_lines = 0
 
-    def _stop_if(self, too_much: bool) -> None:
-        self.stopping |= too_much
-        if self.stopping:
-            raise Endless
-
-    @contextmanager
-    def tracing(self) -> Iterator[None]:
-        previous = sys.gettrace()  # a debugger's, perhaps
-        sys.settrace(self._on_call)
-        try:
-            yield
-        finally:
-            sys.settrace(previous)
-
-    def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
+    def on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         if self.depth:
             return None
         if frame.f_code is execute.__code__:
             self.depth += 1
             return self._in_execute
-        return self._in_loop if frame.f_globals is self.scope else None
+        return self._in_loop if self.tracer.is_the_learners(frame) else None
 
     def _in_execute(self, frame: FrameType, event: str, observation: Any) -> Any:
         if event == "return":
@@ -198,14 +172,9 @@ class Watcher:
             return self._in_loop
         self._notice(list(frame.f_locals.values()))  # what the line before this one did
         if event == "line":
-            self.idle_lines += 1
-            # Only where a loop goes round: raising inside a handler would confuse Python.
-            if frame.f_lasti <= self.positions.get(frame.f_code, -1):
-                events = len(self.record.run.events)
-                self._stop_if(self.idle_lines > MAX_IDLE_LINES or events > MAX_EVENTS)
-            self.positions[frame.f_code] = frame.f_lasti
-            if self.code and frame.f_code is self.code:
-                self.record.line = frame.f_lineno - self.code.co_firstlineno + 1
+            self.tracer.count_line(frame, too_much=len(self.record.run.events) > MAX_EVENTS)
+            if frame.f_code is self.tracer.code:
+                self.record.line = frame.f_lineno - frame.f_code.co_firstlineno + 1
         return self._in_loop
 
     def _notice(self, variables: list[Any]) -> None:

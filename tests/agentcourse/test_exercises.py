@@ -107,6 +107,24 @@ def test_a_misbehaving_answer_gets_a_verdict_with_its_line(id, answer, words):
     assert verdict.parts["Where"].split("`")[1] in answer
 
 
+@pytest.mark.parametrize("lines_before", range(6))
+def test_an_endless_loop_is_stopped_outside_its_bare_except(lines_before):
+    swallowed = []
+
+    def dispatch(model_output, tools):
+        for _ in range(lines_before):
+            pass
+        while not swallowed:
+            try:
+                name = model_output["tool"]
+                name = name.upper()
+                name = name.lower()
+            except:  # noqa: E722
+                swallowed.append(True)
+
+    assert "no way to end" in exercise("01-dispatch").check(dispatch).message and not swallowed
+
+
 @pytest.mark.parametrize("body", ["pass", '"""Soon."""', "raise NotImplementedError"])
 @pytest.mark.parametrize(("id", "head"), [("01-dispatch", DISPATCH), ("05-loop", LOOP)])
 def test_an_empty_function_is_not_attempted(id, head, body):
