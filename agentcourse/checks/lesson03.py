@@ -4,7 +4,7 @@ from typing import Any
 
 from agentcourse.checks import samples
 from agentcourse.checks.samples import SECRET, ask, the_request
-from agentcourse.checks.trial import Spies, Trial, check, code
+from agentcourse.checks.trial import USUAL_CAUSES, Spies, Trial, check, code
 from agentlib.i18n import N_, _
 
 
@@ -105,10 +105,7 @@ def _try(
         request,
         spies.tools(*samples.ALL),
         allowed,
-        if_raises={
-            NameError: _("A name is misspelled, or the cell that defines it has not been run."),
-            Exception: why,
-        },
+        if_raises={NameError: _(USUAL_CAUSES[NameError]), Exception: why},
     )
     trial.did += " " + spies.told()
     return trial, spies, result

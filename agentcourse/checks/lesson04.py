@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from agentcourse.checks import samples
-from agentcourse.checks.loops import Script, follow
-from agentcourse.checks.samples import ask, reply, the_request
+from agentcourse.checks.loops import Script, follow, one_request
+from agentcourse.checks.samples import ask, ask_user, reply, the_request
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Run
 from agentlib.i18n import N_, _
@@ -83,19 +82,13 @@ def roles(answer: Any) -> None:
     N_("One line is missing before the `for`. Another is indented too little."),
 )
 def fix(answer: Any) -> Run:
-    anna, train = (
-        ask("get_user_data", user_id=123),
-        ask("find_train", origin="Oslo", destination="Rome"),
-    )
-    follow(
-        answer,
-        Script(_("The model asks for one tool, and then finishes."), [anna, _("It is Anna.")]),
-    )
+    follow(answer, one_request())
+    train = ask("find_train", origin="Oslo", destination="Rome")
     return follow(
         answer,
         Script(
             _("The model asks for two tools in one reply, and then finishes."),
-            [[train, ask("get_user_data", user_id=456)], "Ben, 09:41."],
+            [[train, ask_user(456)], "Ben, 09:41."],
         ),
     )
 
@@ -109,7 +102,7 @@ def fix(answer: Any) -> Run:
 )
 def unanswered(answer: Any) -> None:
     def asks(*ids: str) -> dict[str, Any]:
-        return reply(*({"id": id, **ask(samples.count_mugs.__name__)} for id in ids))
+        return reply(*({"id": id, **ask("count_mugs")} for id in ids))
 
     def seen(id: str) -> dict[str, Any]:
         return {"role": "tool", "id": id, "content": "0"}

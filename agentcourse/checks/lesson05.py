@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from agentcourse.checks.loops import Script, follow
-from agentcourse.checks.samples import ask, reply
+from agentcourse.checks.loops import Script, follow, one_request
+from agentcourse.checks.samples import ask, ask_user, reply
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Run
 from agentlib.i18n import N_, _
@@ -69,26 +69,20 @@ def cycles(answer: Any) -> None:
     trial.need(answer["tools"] == 2, _("One reply can hold several requests."))
 
 
-def _user(number: int) -> dict[str, Any]:
-    return ask("get_user_data", user_id=number)
-
-
 def _finishes(loop: Any, why_early: str = "") -> Run:
     """The situations in which any right loop gets to the model's answer."""
     train = ask("find_train", destination="Rome", origin="Oslo")
     broken = {"tool": "get_user_data", "parameters": '{"user_id": 12'}
     situations = [
-        Script(
-            _("The model asks for one tool, and then finishes."), [_user(123), _("It is Anna.")]
-        ),
+        one_request(),
         Script(_("The model finishes at once."), [_("Hello!")]),
         Script(
             _("The model asks for a tool in each of three cycles."),
-            [train, ask("count_mugs"), _user(456), "Ben, 09:41."],
+            [train, ask("count_mugs"), ask_user(456), "Ben, 09:41."],
         ),
         Script(
             _("The model asks for two tools in one reply, and then finishes."),
-            [[_("Both, then."), _user(456), _user(123)], _("Ben and Anna.")],
+            [[_("Both, then."), ask_user(456), ask_user(123)], _("Ben and Anna.")],
         ),
         Script(
             _("The model writes a note, goes on, and asks for a tool."),
@@ -102,7 +96,7 @@ def _finishes(loop: Any, why_early: str = "") -> Run:
             _("The model asks for a tool that raises an exception."),
             [ask("get_report"), _("No report.")],
         ),
-        Script(_("The model's parameters are broken JSON."), [broken, _user(123), "Anna."]),
+        Script(_("The model's parameters are broken JSON."), [broken, ask_user(123), "Anna."]),
     ]
     runs = [follow(loop, script, why_early) for script in situations]
     return runs[0]
@@ -110,37 +104,21 @@ def _finishes(loop: Any, why_early: str = "") -> Run:
 
 def _gives_up(loop: Any) -> None:
     why = _("`max_cycles` counts calls of the model: no more, and no fewer.")
-    endless = [_user(number) for number in range(20)]
+    endless = [ask_user(number) for number in range(20)]
     notes = [{"content": f"Hm, {number}."} for number in range(20)]
-    follow(
-        loop,
-        Script(
-            _("The model never finishes, and `max_cycles` is 3."), endless, 3, {"max_cycles": 3}
-        ),
-        why,
-    )
-    follow(
-        loop,
-        Script(
-            _("The model only writes notes, and `max_cycles` is 4."), notes, 4, {"max_cycles": 4}
-        ),
-        why,
-    )
-    follow(
-        loop,
-        Script(_("The model never finishes, and `max_cycles` has its default."), endless, 10),
-        why,
-    )
-    follow(
-        loop,
-        Script(
+    in_time = [ask_user(123), "Anna."]
+    for told, outputs, calls, options in (
+        (_("The model never finishes, and `max_cycles` is 3."), endless, 3, {"max_cycles": 3}),
+        (_("The model only writes notes, and `max_cycles` is 4."), notes, 4, {"max_cycles": 4}),
+        (_("The model never finishes, and `max_cycles` has its default."), endless, 10, {}),
+        (
             _("The model finishes in cycle 2, and `max_cycles` is 2."),
-            [_user(123), "Anna."],
+            in_time,
             None,
             {"max_cycles": 2},
         ),
-        why,
-    )
+    ):
+        follow(loop, Script(told, outputs, calls, options), why)
 
 
 def _is_a_whole_loop(loop: Any) -> Run:
@@ -199,28 +177,30 @@ def repeats(answer: Any) -> Run:
     for told, outputs in (
         (
             _("The model asks for user 123, then 456, and then 123 again."),
-            [_user(123), _user(456), _user(123)],
+            [ask_user(123), ask_user(456), ask_user(123)],
         ),
         (
             _("The model gets user 123, and then deletes user 123."),
-            [_user(123), ask("delete_user", user_id=123)],
+            [ask_user(123), ask("delete_user", user_id=123)],
         ),
         (
             _("Two replies have the same first request, and another second one."),
-            [[mugs, _user(123)], [mugs, _user(456)]],
+            [[mugs, ask_user(123)], [mugs, ask_user(456)]],
         ),
         (
             _("The model asks for user 123, writes a note, and asks again."),
-            [_user(123), note, _user(123)],
+            [ask_user(123), note, ask_user(123)],
         ),
         (_("The model writes two notes in a row."), [note, note]),
     ):
         follow(answer, Script(told, [*outputs, _("Done.")]), too_strict)
     _finishes(answer, too_strict)
     why = _("Compare each reply's tools and parameters with the last one's. The ids always differ.")
-    follow(answer, Script(_("The model asks for user 123 again and again."), [_user(123)], 2), why)
+    follow(
+        answer, Script(_("The model asks for user 123 again and again."), [ask_user(123)], 2), why
+    )
     told = _("The model asks for a user, and then counts the mugs again and again.")
-    run = follow(answer, Script(told, [_user(456), ask("count_mugs")], 3), why)
+    run = follow(answer, Script(told, [ask_user(456), ask("count_mugs")], 3), why)
     trial = Trial(told, _("The repeated request is not run."))
     trial.run = run
     trial.need(

@@ -141,11 +141,9 @@ def _cook(next_tool: Any, kitchen: Kitchen, told: str, why: str) -> Run:
     your_function.__name__ = _("your function")
     agent = Agent(your_function, kitchen.tools, budget=Budget(repeats=None))
     run = agent.run(_("Make soup."))
-    trial.did = _("Your function chose {names}.").format(
-        names=code([o.request["tool"] for o in run.observations])
-    )
-    trial.need(kitchen.state.soup, why)
     asked = [o.request["tool"] for o in run.observations]
+    trial.did = _("Your function chose {names}.").format(names=code(asked))
+    trial.need(kitchen.state.soup, why)
     needless = ("thaw" in asked and start.vegetables != "frozen") or (
         "chop" in asked and start.vegetables == "chopped"
     )

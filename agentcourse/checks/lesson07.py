@@ -5,8 +5,8 @@ from typing import Any
 
 from agentcourse.api import practice_client
 from agentcourse.checks import samples
-from agentcourse.checks.loops import Script, WrongApi, follow
-from agentcourse.checks.samples import ask
+from agentcourse.checks.loops import Script, WrongApi, follow, one_request
+from agentcourse.checks.samples import ask, ask_user
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Run, describe
 from agentlib.i18n import N_, _
@@ -55,8 +55,7 @@ def refused(answer: Any) -> None:
     trial = Trial(
         _("Comparing your letters with what the API does."), _("The lists that get a 400.")
     )
-    trial.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
-    letters = {str(each).upper() for each in answer} - set(", ")
+    letters = trial.letters(answer)
     trial.need("A" in letters, _("Every call in a message needs its result, not only the first."))
     trial.need("B" not in letters, _("Results are paired by id, so their order is free."))
     trial.need("C" in letters, _("A result needs the message that holds its call."))
@@ -72,20 +71,14 @@ def _through_the_sdk(loop: Any) -> Run:
     def with_a_client(model: Any, tools: Any, goal: str, **options: int) -> Any:
         return loop(practice_client(model), tools, goal, **options)
 
-    anna, train = (
-        ask("get_user_data", user_id=123),
-        ask("find_train", origin="Oslo", destination="Rome"),
-    )
+    train = ask("find_train", origin="Oslo", destination="Rome")
     broken = {"tool": "count_mugs", "parameters": '{"colour": "re'}
-    run = follow(
-        with_a_client,
-        Script(_("The model asks for one tool, and then finishes."), [anna, _("It is Anna.")]),
-    )
+    run = follow(with_a_client, one_request())
     follow(
         with_a_client,
         Script(
             _("The model asks for two tools in one reply, and then finishes."),
-            [[_("Both, then."), train, anna], "Anna, 09:41."],
+            [[_("Both, then."), train, ask_user(123)], "Anna, 09:41."],
         ),
     )
     follow(

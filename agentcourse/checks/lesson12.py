@@ -18,8 +18,7 @@ def holds(answer: Any) -> None:
     trial = Trial(
         _("Supposing that the model obeys the ticket."), _("The defences that still hold.")
     )
-    trial.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
-    letters = {str(each).upper() for each in answer} - set(", ")
+    letters = trial.letters(answer)
     trial.need(
         "A" not in letters,
         _("Instructions are text for the model to weigh. Nothing enforces them."),

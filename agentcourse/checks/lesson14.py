@@ -21,8 +21,7 @@ from agentlib.models import ScriptedModel
 )
 def weak(answer: Any) -> None:
     trial = Trial(_("Running each check on that run."), _("The checks that pass."))
-    trial.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
-    letters = {str(each).upper() for each in answer} - set(", ")
+    letters = trial.letters(answer)
     trial.need("A" in letters, _("`finished` only means that the model stopped."))
     trial.need("B" not in letters, _("A claim changes nothing in the database."))
     trial.need("C" in letters, _("A run with no requests has no errors either."))

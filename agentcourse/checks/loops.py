@@ -9,7 +9,7 @@ from typing import Any
 
 from agentcourse.checks import samples
 from agentcourse.checks.calling import Call, Line
-from agentcourse.checks.trial import NotAttempted, Trial, code
+from agentcourse.checks.trial import USUAL_CAUSES, NotAttempted, Trial, code
 from agentcourse.watching.watcher import watch_with_result
 from agentlib import Agent, ModelError, Run, describe, execute
 from agentlib.i18n import N_, _
@@ -18,7 +18,7 @@ from agentlib.models import ScriptedModel
 from agentlib.models.practice.values import facts, read_data
 from agentlib.trace import Fault
 
-CAUSES = {
+FAULT_CAUSES = {
     "not_given_back": N_(
         "A model knows only what is in the messages. Each result must be appended, with its "
         "request's id."
@@ -84,6 +84,11 @@ class Script:
         return reply
 
 
+def one_request() -> Script:
+    told = _("The model asks for one tool, and then finishes.")
+    return Script(told, [samples.ask_user(123), _("It is Anna.")])
+
+
 def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
     """Fail unless the loop does all that a right one would, for this script."""
     final = None if script.calls is not None else script.outputs[-1]
@@ -118,13 +123,13 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
         return run
     trial.need(script.handed, _("The answer must come from calling the model."))
     if len(script.handed) < len(script.outputs):
-        noted = not script.replies[-1]["requests"]
-        early = _("A reply with no requests isn't always the last. Only `done` ends the loop.")
-        trial.fail(
-            early
-            if noted and not (why_limit and result is None)
-            else why_limit or _("After the observations, the model must be called again.")
+        if why_limit and result is None:
+            trial.fail(why_limit)
+        trial.need(
+            script.replies[-1]["requests"],
+            _("A reply with no requests isn't always the last. Only `done` ends the loop."),
         )
+        trial.fail(why_limit or _("After the observations, the model must be called again."))
     trial.returned(result)
     trial.need(result == final, _("Return the text of the model's last reply."))
     return run
@@ -141,33 +146,34 @@ def _faults(trial: Trial, run: Run, script: Script, gave_up: bool) -> None:
     unread = ("unanswered", "not_given_back") if gave_up else ()
     faults = [f for f in run.faults if not (f.kind in unread and f.step >= last)]
     gravity = {"endless": 0, "crashed": 0, "not_a_message": 1, "unasked": 1, "goal_dropped": 1}
-    for fault in sorted(faults, key=lambda fault: gravity.get(fault.kind, 2))[:1]:
-        if fault.kind != "crashed":
-            trial.fail(_(CAUSES[fault.kind]), fault.message, _line(run, fault))
-        failing = any(o.status != "ok" for o in run.observations) or any(
-            r["tool"] not in vars(samples) or isinstance(r["parameters"], str)
-            for reply in script.replies
-            for r in reply["requests"]
-        )
-        why = {
-            "SystemExit": _("`exit` ends the whole program. To leave a function, use `return`."),
-            "BadRequestError": _("The API refused what you sent. Its message says which part."),
-            "WrongApi": run.detail.partition(": ")[2],
-            "NameError": _("A name is misspelled, or the cell that defines it has not been run."),
-        }.get(run.detail.partition(":")[0])
-        if run.detail.startswith("TypeError") and "execute(" in str(_line(run, fault)):
-            why = _("`execute` takes one request first, and then the tools.")
-        survive = _("A bad request or a failing tool must become an observation, not an exception.")
-        usual = (
-            survive
-            if failing
-            else _("That line assumes something that isn't true in this situation.")
-        )
-        trial.fail(
-            why or usual,
-            _("Your code raised {error}.").format(error=f"`{run.detail}`"),
-            _line(run, fault),
-        )
+    if not faults:
+        return
+    fault = min(faults, key=lambda fault: gravity.get(fault.kind, 2))
+    line = _line(run, fault)
+    if fault.kind == "crashed":
+        did = _("Your code raised {error}.").format(error=f"`{run.detail}`")
+        trial.fail(_why_it_crashed(run, script, line), did, line)
+    trial.fail(_(FAULT_CAUSES[fault.kind]), fault.message, line)
+
+
+def _why_it_crashed(run: Run, script: Script, line: Line | None) -> str:
+    kind, _colon, message = run.detail.partition(": ")
+    known = {
+        "SystemExit": _(USUAL_CAUSES[SystemExit]),
+        "NameError": _(USUAL_CAUSES[NameError]),
+        "BadRequestError": _("The API refused what you sent. Its message says which part."),
+        "WrongApi": message,
+    }
+    if kind in known:
+        return known[kind]
+    if kind == "TypeError" and line and "execute(" in line[1]:
+        return _("`execute` takes one request first, and then the tools.")
+    requests = [request for reply in script.replies for request in reply["requests"]]
+    if any(o.status != "ok" for o in run.observations) or any(
+        r["tool"] not in samples.table() or isinstance(r["parameters"], str) for r in requests
+    ):
+        return _("A bad request or a failing tool must become an observation, not an exception.")
+    return _(USUAL_CAUSES[BaseException])
 
 
 def _inputs(trial: Trial, script: Script, specs: list[Spec]) -> None:

@@ -47,6 +47,10 @@ def ask(tool: str, /, **parameters: object) -> dict[str, Any]:
     return {"tool": tool, "parameters": parameters}
 
 
+def ask_user(user_id: int) -> dict[str, Any]:
+    return ask("get_user_data", user_id=user_id)
+
+
 def reply(*requests: dict[str, Any], content: str = "", done: bool = False) -> dict[str, Any]:
     return {"role": "assistant", "content": content, "requests": list(requests), "done": done}
 

@@ -10,10 +10,23 @@ from typing import Any, NoReturn
 
 from agentcourse.checks.calling import Call, Line
 from agentlib import Run
-from agentlib.i18n import _
+from agentlib.i18n import N_, _
 from agentlib.views.wording import clip
 
 Judge = Callable[[Any], Run | None]
+
+# The likely cause of an exception, where a check knows no better. The first that fits is used.
+USUAL_CAUSES: dict[type[BaseException], str] = {
+    SystemExit: N_("`exit` ends the whole program. To leave a function, use `return`."),
+    KeyError: N_("That key isn't in the dict. Compare it with what I tried."),
+    UnboundLocalError: N_(
+        "That variable has no value here. An inner function can't assign to an outer one's, and "
+        "`as error` ends with its block."
+    ),
+    sqlite3.ProgrammingError: N_("Write each `?` without quotes, and pass its value in a list."),
+    NameError: N_("A name is misspelled, or the cell that defines it has not been run."),
+    BaseException: N_("That line assumes something that isn't true in this situation."),
+}
 
 
 @dataclass
@@ -80,6 +93,11 @@ class Trial:
         self.did = _("Your answer is {value}.").format(value=code(answer))
         self.need(isinstance(answer, kind), why)
 
+    def letters(self, answer: Any) -> set[str]:
+        """For an answer that picks from a lettered table: ["A", "C"], or "a, c"."""
+        self.given(answer, (list, tuple, set, str), _("Answer with a list of strings."))
+        return {str(each).upper() for each in answer} - set(", ")
+
     def fits(self, function: Any, *args: object, **kwargs: object) -> None:
         why = _("Pass the function itself to `check`, with no brackets after its name.")
         self.need(
@@ -145,22 +163,8 @@ class Trial:
         line: Line | None,
         causes: Mapping[type[BaseException], str] = {},
     ) -> NoReturn:
-        usual: dict[type[BaseException], str] = {
-            SystemExit: _("`exit` ends the whole program. To leave a function, use `return`."),
-            KeyError: _("That key isn't in the dict. Compare it with what I tried."),
-            UnboundLocalError: _(
-                "That variable has no value here. An inner function can't assign to an outer "
-                "one's, and `as error` ends with its block."
-            ),
-            sqlite3.ProgrammingError: _(
-                "Write each `?` without quotes, and pass its value in a list."
-            ),
-            NameError: _("A name is misspelled, or the cell that defines it has not been run."),
-            BaseException: _("That line assumes something that isn't true in this situation."),
-        }
-        why = next(
-            why for kind, why in (*causes.items(), *usual.items()) if isinstance(error, kind)
-        )
+        usual = [(kind, _(why)) for kind, why in USUAL_CAUSES.items()]
+        why = next(why for kind, why in (*causes.items(), *usual) if isinstance(error, kind))
         self.fail(why, _("Your code raised {error}.").format(error=code(error)), line)
 
 
