@@ -41,6 +41,7 @@ def effects(answer: Any) -> None:
     N_("The tool needs a docstring and the hint `text: str`. `len(text.split())` counts words."),
 )
 def server(answer: Any) -> None:
+    from anyio.from_thread import start_blocking_portal
     from mcp.server.mcpserver import MCPServer  # slow to load
 
     from agentlib.mcp import connect
@@ -58,6 +59,12 @@ def server(answer: Any) -> None:
             [*spec["parameters"]["properties"]] == ["text"],
             _("Keep the parameters that the exercise gives, in the same order."),
         )
+        # A model reads 3 and "3" alike, but the server tells other clients which it returns.
+        with start_blocking_portal() as portal:
+            results = {each.name: each.output_schema for each in portal.call(made.list_tools)}
+        match results["count_words"]:
+            case {"properties": {"result": {"type": "string"}}}:
+                trial.fail(_("Return the count as an `int`, not as text, and say so in the hint."))
         for text, right in (("one two three", "3"), ("  tea   time ", "2")):
             trial = Trial(_("The text {text}.").format(text=code(text)), right)
             seen = execute(ask("count_words", text=text), tools).text
