@@ -26,11 +26,10 @@ def read(body: Body) -> tuple[list[Message], list[Spec]]:
             "none for: {id}."
         ),
     )
-    specs = []
-    for index, tool in enumerate(need(body, "tools", list, "") if body.get("tools") else ()):
-        place = f"tools[{index}]"
-        need(tool, "type", str, place)
-        specs.append(rules.spec_of(need(tool, "function", dict, place), f"{place}.function"))
+    specs = [
+        rules.spec_of(need(tool, "function", dict, place), f"{place}.function")
+        for tool, place in rules.tools_of(body)
+    ]
     return messages, specs
 
 

@@ -12,9 +12,8 @@ def read(body: Body) -> tuple[list[Message], list[Spec]]:
     messages: list[Message] = []
     if body.get("instructions"):
         messages.append({"role": "system", "content": need(body, "instructions", str, "")})
-    for index, item in enumerate(
-        [{"role": "user", "content": given}] if isinstance(given, str) else given
-    ):
+    items = [{"role": "user", "content": given}] if isinstance(given, str) else given
+    for index, item in enumerate(items):
         _add(messages, item, f"input[{index}]")
     rules.check_pairs(
         messages,
@@ -22,30 +21,27 @@ def read(body: Body) -> tuple[list[Message], list[Spec]]:
         _("The input has no 'function_call_output' for the function call {id}."),
         _("The input has no open 'function_call' for the output with the call_id {id}."),
     )
-    specs = []
-    for index, tool in enumerate(need(body, "tools", list, "") if body.get("tools") else ()):
-        need(tool, "type", str, f"tools[{index}]")
-        specs.append(rules.spec_of(tool, f"tools[{index}]"))
-    return messages, specs
+    return messages, [rules.spec_of(tool, place) for tool, place in rules.tools_of(body)]
 
 
 def _add(messages: list[Message], item: Body, place: str) -> None:
     kind = item.get("type") if isinstance(item, dict) else None
+    if kind == "reasoning":
+        return
     if kind == "function_call":
         requests = [rules.request_of(need(item, "call_id", str, place), item, place)]
         content = ""
-        if (
-            messages and (last := messages[-1])["role"] == "assistant"
-        ):  # one reply, in several items
+        # One reply comes as several items.
+        if messages and (last := messages[-1])["role"] == "assistant":
             content, requests = last["content"], last["requests"] + requests
             messages.pop()
         messages.append(rules.reply_of(content, requests))
     elif kind == "function_call_output":
         id = need(item, "call_id", str, place)
         messages.append({"role": "tool", "id": id, "content": rules.text_of(item, "output", place)})
-    elif kind != "reasoning" and need(item, "role", str, place) == "assistant":
+    elif need(item, "role", str, place) == "assistant":
         messages.append(rules.reply_of(rules.text_of(item, "content", place), []))
-    elif kind != "reasoning":
+    else:
         messages.append(rules.prompt_of(item, place))
 
 

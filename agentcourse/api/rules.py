@@ -1,6 +1,7 @@
 """What both APIs refuse with a 400."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from agentlib.i18n import _
@@ -21,11 +22,11 @@ def check_options(body: Body) -> None:
     unsupported = [
         key for key in ("stream", "previous_response_id", "conversation") if body.get(key)
     ]
-    unsupported += ["tool_choice"] * (body.get("tool_choice") not in (None, "auto", "none"))
-    for key in unsupported:
-        raise Refused(
-            _("A real server takes '{key}', but this simulation doesn't.").format(key=key), key
-        )
+    if body.get("tool_choice") not in (None, "auto", "none"):
+        unsupported.append("tool_choice")
+    if unsupported:
+        text = _("A real server takes '{key}', but this simulation doesn't.")
+        raise Refused(text.format(key=unsupported[0]), unsupported[0])
 
 
 def need(holder: object, key: str, kind: Any, place: str) -> Any:
@@ -48,6 +49,13 @@ def name_of(function: object, place: str) -> str:
         text = _("Invalid '{place}.name': a name must match the pattern {pattern}.")
         raise Refused(text.format(place=place, pattern=LEGAL_NAME.pattern), f"{place}.name")
     return name
+
+
+def tools_of(body: Body) -> Iterator[tuple[Body, str]]:
+    """Each tool, and its place in the body."""
+    for index, tool in enumerate(need(body, "tools", list, "") if body.get("tools") else ()):
+        need(tool, "type", str, place := f"tools[{index}]")
+        yield tool, place
 
 
 def spec_of(function: Body, place: str) -> Spec:
