@@ -114,6 +114,12 @@ def test_reset_undoes_everything_in_place(shop):
     assert shop.scene() == scene != start
 
 
+def test_a_snapshot_keeps_a_report_that_is_named_after_the_database(shop):
+    use(shop, "write_report", filename="shop.db.txt", text="Three users.")
+    shop.restore(shop.snapshot())
+    assert (shop.reports / "shop.db.txt").read_text("utf-8") == "Three users."
+
+
 def test_a_forgotten_shop_clears_itself_away():
     shop = Shop()
     folder, (host, port) = shop.folder, shop.api_host.split(":")

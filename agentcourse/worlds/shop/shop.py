@@ -67,11 +67,10 @@ class Shop:
         self.restore(self._start)
 
     def snapshot(self) -> Snapshot:
-        paths = [p for p in self.folder.rglob("*") if p.is_file() and not p.is_symlink()]
         files = {
-            p.relative_to(self.folder).as_posix(): p.read_bytes()
-            for p in paths
-            if not p.name.startswith("shop.db")
+            path.relative_to(self.folder).as_posix(): path.read_bytes()
+            for path in self.folder.rglob("*")
+            if path.is_file() and not path.is_symlink() and not self._is_the_database(path)
         }
         return Snapshot(self.db.serialize(), files)
 
@@ -80,13 +79,17 @@ class Shop:
         with closing(sqlite3.connect(":memory:")) as saved:
             saved.deserialize(snapshot.database)
             saved.backup(self.db)
-        for path in (p for p in self.folder.iterdir() if not p.name.startswith("shop.db")):
+        for path in (p for p in self.folder.iterdir() if not self._is_the_database(p)):
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
         for name in FOLDERS:
             (self.folder / name).mkdir()
         for name, content in snapshot.files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content)
+
+    def _is_the_database(self, path: Path) -> bool:
+        """Or its journal, which SQLite keeps beside it."""
+        return path.parent == self.folder and path.name.startswith(self.database.name)
 
     def scene(self) -> list[Thing]:
         states = {
