@@ -31,18 +31,22 @@ def candidates(card: Card, schema: dict[str, Any], text: str) -> list[Value]:
     free = [word for word in words if not any(map(word.overlaps, found))]
     exact = [value for value in found if value.kind in ("email", "quoted")]
     loose = [word for word in words if not any(map(word.overlaps, exact))]
-    spoken = text
-    for symbol, word in lexicon()["operators"].items():
-        spoken = spoken.replace(word, symbol.center(len(word)))  # every position stays put
     return [
         *found,
         *units,
         *_options(card, schema, words + signs),
-        *_matches("expression", spoken),
+        *_matches("expression", _with_signs(text)),
         *_matches("letter", text),
         *_left_over(card, free, text),
         *_phrases(card, loose, text),
     ]
+
+
+def _with_signs(text: str) -> str:
+    """3 times 4 is 3 * 4, padded so that every position stays put."""
+    for symbol, word in lexicon()["operators"].items():
+        text = text.replace(word, symbol.center(len(word)))
+    return text
 
 
 def _matches(kind: str, text: str) -> list[Value]:

@@ -29,12 +29,12 @@ class Card:
         self.parameters = {k: as_schema(v) for k, v in schema.get("properties", {}).items()}
         self.required = [name for name in self.parameters if name in schema.get("required", ())]
         needs = pattern("both").split(", ".join(pattern("needs").findall(description)))
-        own = {*stems(" ".join(self.parameters))}
-        self.needs = [need for need in needs if need and not {*stems(need)[-1:]} & own]
+        self.inputs = {*stems(" ".join(self.parameters))}
+        self.needs = [need for need in needs if need and not {*stems(need)[-1:]} & self.inputs]
 
         title, purpose = stems(self.name), stems(pattern("needs").sub("", description))
         notes = stems(" ".join(f"{k} {note(v)}" for k, v in self.parameters.items()))
-        if own & listed("email", "roles"):
+        if self.inputs & listed("email", "roles"):
             notes += listed("recipient")
         self.weights = dict.fromkeys(notes, 1) | dict.fromkeys(purpose, 2) | dict.fromkeys(title, 3)
         self.title = {*title} - FILLER or {*title}
@@ -42,18 +42,21 @@ class Card:
         self.about |= {*purpose[1:]} & listed("fetching")  # further on, "list" is a noun
         self.options: list[str] = []  # listed in the description, for no parameter in particular
         for sentence in pattern("sentence_end").split(description):
-            for listing in pattern("listing").findall(sentence):
-                options = [each.strip("'\"") for each in pattern("list_joint").split(listing)]
-                named = [
-                    name
-                    for name in self.parameters
-                    if name in pattern("subject").findall(sentence.lower())
-                ]
-                if named:
-                    self.parameters[named[0]] = {"enum": options} | self.parameters[named[0]]
-                else:
-                    self.options += options
+            self._note_options(sentence)
+        self._tell_its_effect(description, title, purpose)
 
+    def _note_options(self, sentence: str) -> None:
+        subjects = pattern("subject").findall(sentence.lower())
+        named = next((name for name in self.parameters if name in subjects), None)
+        for listing in pattern("listing").findall(sentence):
+            options = [each.strip("'\"") for each in pattern("list_joint").split(listing)]
+            if named is None:
+                self.options += options
+            else:
+                self.parameters[named] = {"enum": options} | self.parameters[named]
+
+    def _tell_its_effect(self, description: str, title: list[str], purpose: list[str]) -> None:
+        """It `reads` if it only looks, and has `verbs` if it acts. With neither, it might act."""
         # Its verbs stand first in its name and in its description, or follow an "and".
         head = {*stems(self.name.rpartition(".")[2])[:1]}
         second = {*stems(str(pattern("second_verb").findall(f"{self.name} {description}")))}
@@ -65,16 +68,14 @@ class Card:
             or pattern("harmless_opening").match(description)
         )
         makes_text = head & listed("making") and harmless
-        converts = split(self.name)[1:2] == ["to"] and head <= own
-        self.reads = bool(is_sum or makes_text or converts or (harmless and not head & ACTING))
-        suspects = self.opening | second | (set() if self.reads else {*title})
+        converts = split(self.name)[1:2] == ["to"] and head <= self.inputs
+        looks = bool(is_sum or makes_text or converts or (harmless and not head & ACTING))
+        suspects = self.opening | second | (set() if looks else {*title})
         self.drastic = suspects & listed("drastic")
-        self.verbs = self.drastic | second & ACTING - listed(
-            "arithmetic"
-        )  # empty unless it is known to act
-        if not self.reads and (suspects & ACTING or pattern("opening_verb").match(description)):
+        self.verbs = self.drastic | (second & (ACTING - listed("arithmetic")))
+        if not looks and (suspects & ACTING or pattern("opening_verb").match(description)):
             self.verbs |= self.opening - listed("fetching")
-        self.reads &= not self.verbs
+        self.reads = looks and not self.verbs
 
     def is_asked_for(self, text: str) -> bool:
         """A tool that acts needs a command. One that might act needs to be named."""
@@ -94,7 +95,7 @@ class Card:
         if self.reads and not self.parameters and first_word(text) not in ACTING:
             return True  # there is nothing to get wrong
         unknown = words - known - values - FILLER - listed("loose")
-        if {*stems(" ".join(self.parameters))} & listed("money", "cues"):
+        if self.inputs & listed("money", "cues"):
             unknown -= listed("money")
         target = pattern("object").match(text)
         if self.verbs and target and {*stems(target[1])[-1:]} & unknown:
