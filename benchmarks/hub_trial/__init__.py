@@ -1,0 +1,1 @@
+"""The parts of the trial that benchmarks/hub.py runs."""
