@@ -30,11 +30,8 @@ def lab_options(folder: Path) -> list[str]:
         f"--ServerApp.root_dir={folder}",
         "--ServerApp.allow_root=True",
         f"--LabApp.default_url=/lab/tree/{notebook('00_index.ipynb')}",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
     ]
-    return [*options, *browser_options()]
+    return [*options, *course.OFFLINE_LAB, *browser_options()]
 
 
 def browser_options() -> list[str]:
@@ -96,8 +93,7 @@ def lab(options: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab, which gets any OPTIONS."""
     from jupyterlab.labapp import LabApp
 
-    # Without this, a pop-up about Jupyter's news covers the first picture.
-    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(course.PACKAGE / "jupyter")]
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(course.LAB_SETTINGS)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     own = lab_options(course_folder())
     click.echo(_("Starting JupyterLab. If no browser opens, open the address that it prints."))

@@ -13,6 +13,14 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the course inside the package. In a checkout, it lies beside it.
 ORIGINAL = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parent
 
+# JupyterLab asks nothing of the network. The settings keep its pop-up about news off the lesson.
+OFFLINE_LAB = [
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+LAB_SETTINGS = PACKAGE / "jupyter"
+
 
 def course_folder() -> Path | None:
     """The course that this folder is part of, or else the checkout that this code is in."""

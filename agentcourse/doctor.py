@@ -46,8 +46,8 @@ def examine() -> Iterator[tuple[bool, str]]:
 
 def _reinstall() -> str:
     return _(
-        "Delete the .venv folder and run `python start.py`, or run `pip install -r "
-        "requirements.txt`."
+        "Delete the .venv folder and run `python start.py`. In an environment of your own, "
+        "install the course again with pip."
     )
 
 

@@ -1,6 +1,6 @@
 """How far the learner has got."""
 
-from agentcourse.checks import CHECKS
+from agentcourse.checks import CHECKS, LESSONS
 from agentcourse.markup import Shown, render
 from agentcourse.quizzes.questions import QUESTIONS
 from agentcourse.record import read_progress
@@ -12,7 +12,7 @@ SIGNS = {"passed": "✓", "failed": "✕"}
 def progress() -> Shown:
     results, notice = read_progress()
     lessons = []
-    for number in sorted({id[:2] for id in CHECKS}):
+    for number in LESSONS:
         marks = [(SIGNS.get(results.get(i, ""), "○"), i[3:]) for i in CHECKS if i[:2] == number]
         quiz = [results.get(each.id) == "passed" for each in QUESTIONS if each.id[:2] == number]
         tally = _("quiz {right}/{count}").format(right=sum(quiz), count=len(quiz))

@@ -1,7 +1,6 @@
 """The learner's progress file. Trouble with it gives a notice, and never stops a check."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -25,31 +24,37 @@ def stop_recording() -> None:
     os.environ[SETTING] = "off"
 
 
-def note_progress(id: str, status: str) -> str:
-    def note(results: dict[str, str]) -> None:
-        if results.get(id) != "passed":  # playing with a right answer doesn't undo it
-            results[id] = status
-
-    return read_progress(note)[1]
-
-
-def read_progress(
-    change: Callable[[dict[str, str]], None] | None = None,
-) -> tuple[dict[str, str], str]:
-    """The results, and a notice if there is one. The lock keeps other kernels' results safe."""
-    if os.environ.get(SETTING) == "off":
-        return {}, ""
+def read_progress() -> tuple[dict[str, str], str]:
+    """The results, and a notice if there is one."""
     try:
-        path = Path(os.environ.get(SETTING) or (course_folder() or Path.cwd()) / ".progress.json")
-        if not change:
-            return _load(path)
+        return _load(path) if (path := _path()) else ({}, "")
+    except (OSError, files.NewerFile) as error:
+        return {}, _not_kept(error)
+
+
+def note_progress(id: str, status: str) -> str:
+    """Returns a notice, if there is one. The lock keeps other kernels' results safe."""
+    try:
+        if not (path := _path()):
+            return ""
         with FileLock(f"{path}.lock", timeout=5):
             results, notice = _load(path)
-            change(results)
+            if results.get(id) != "passed":  # playing with a right answer doesn't undo it
+                results[id] = status
             files.write(path, FORMAT, VERSION, {"results": results})
-            return results, notice
+            return notice
     except (OSError, files.NewerFile) as error:
-        return {}, _("Your progress can't be kept just now: {reason}").format(reason=error)
+        return _not_kept(error)
+
+
+def _path() -> Path | None:
+    if (chosen := os.environ.get(SETTING)) == "off":
+        return None
+    return Path(chosen or (course_folder() or Path.cwd()) / ".progress.json")
+
+
+def _not_kept(error: Exception) -> str:
+    return _("Your progress can't be kept just now: {reason}").format(reason=error)
 
 
 def _load(path: Path) -> tuple[dict[str, str], str]:

@@ -20,7 +20,10 @@ class StillRunning(Exception):
 def call(tool: Tool, parameters: dict[str, Any]) -> Any:
     if tool.timeout is not None:
         return _in_worker(lambda: _finish(tool.call_with(parameters)), tool.timeout)
-    result = tool.call_with(parameters)
+    return completed(tool.call_with(parameters))
+
+
+def completed(result: Any) -> Any:
     if inspect.isawaitable(result):  # a notebook's own thread already has an event loop
         return _in_worker(lambda: _finish(result), float("inf"))
     return _finish(result)

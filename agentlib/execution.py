@@ -2,6 +2,8 @@
 
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, Literal, cast
@@ -9,7 +11,7 @@ from typing import Any, Literal, cast
 from agentlib.calling import StillRunning, call
 from agentlib.i18n import _
 from agentlib.limits import excess
-from agentlib.messages import Request, as_written
+from agentlib.messages import ERROR, Request, as_written
 from agentlib.policy import Policy
 from agentlib.schemas import summary
 from agentlib.text import shorten, to_text
@@ -39,6 +41,14 @@ class Cleared:
     tool: Tool
     parameters: dict[str, Any]
     needs_approval: bool
+
+    def as_it_will_run(self) -> Request:
+        """What a person approves: converted, defaults included, and a copy that runs nothing."""
+        parameters = dict(self.parameters)
+        for name, value in parameters.items():
+            with suppress(Exception):  # a default may be anything, such as a connection
+                parameters[name] = deepcopy(value)
+        return {**self.request, "parameters": parameters}
 
 
 def execute(request: Mapping[str, Any], tools: Tools, policy: Policy | None = None) -> Observation:
@@ -89,7 +99,10 @@ def perform(cleared: Cleared, approved: bool = False) -> Observation:
         text = _("`{tool}` needs a person's approval, and didn't get it. Tell the user.")
         return error(request, "denied", text.format(tool=tool.name))
     observation = _run(request, tool, cleared.parameters)
-    return replace(observation, scene=tool.scene()) if tool.world else observation
+    try:
+        return observation if tool.world is None else replace(observation, scene=tool.scene())
+    except Exception:  # a world that can't be drawn must not hide that its tool has run
+        return replace(observation, detail=observation.detail + traceback.format_exc())
 
 
 def _run(request: Request, tool: Tool, parameters: dict[str, Any]) -> Observation:
@@ -114,8 +127,7 @@ def _run(request: Request, tool: Tool, parameters: dict[str, Any]) -> Observatio
 def error(
     request: Request, status: Status, text: str, *, ran: bool = False, detail: str = ""
 ) -> Observation:
-    # The prefix is never translated: it is how a model tells an error from data.
-    return Observation(request, status, shorten(f"Error: {text}"), ran, detail)
+    return Observation(request, status, shorten(ERROR + text), ran, detail)
 
 
 def _no_such_tool(name: str, names: list[str]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from copy import deepcopy
+from itertools import takewhile
 
 from agentlib.budget import Budget, Meter
 from agentlib.execution import Cleared, Observation, check, error, perform
@@ -96,7 +97,8 @@ class Agent:
             raise ValueError(text.format(reason=problem)) from None
         instructions: Message = {"role": "system", "content": self.instructions}
         if self.instructions and instructions not in messages:
-            messages.insert(0, instructions)
+            older = list(takewhile(lambda message: message["role"] == "system", messages))
+            messages.insert(len(older), instructions)  # a model heeds the later ones
         messages.append({"role": "user", "content": goal})
         label, specs = model_label(self.model), describe(self.tools)
         return Run(goal, label, specs, messages, scene=scene_of(self.tools))
@@ -117,8 +119,7 @@ class Agent:
 
 def _announce(run: Run, checked: Cleared | Observation) -> Event:
     if isinstance(checked, Cleared) and checked.needs_approval:
-        # A person approves what will run, not what was written: converted, defaults included.
-        return run.requested({**checked.request, "parameters": dict(checked.parameters)}, True)
+        return run.requested(checked.as_it_will_run(), needs_approval=True)
     return run.requested(checked.request)
 
 

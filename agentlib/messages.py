@@ -10,6 +10,8 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from agentlib.i18n import _
 from agentlib.limits import MAX_DEPTH, MAX_REQUESTS, excess
 
+ERROR = "Error: "  # never translated: it is how a model tells an error from data
+
 
 class Spec(TypedDict):
     """All that a model knows of a tool."""
@@ -67,6 +69,10 @@ class ModelError(Exception):
 def model_label(model: object) -> str:
     """The name under which a model is drawn."""
     return str(getattr(model, "label", None) or getattr(model, "__name__", type(model).__name__))
+
+
+def is_empty(reply: Reply) -> bool:
+    return not reply["requests"] and not reply["content"].strip()
 
 
 def ids_in(messages: Iterable[Message]) -> set[str]:

@@ -10,7 +10,7 @@ from agentlib import files
 from agentlib.budget import Limit
 from agentlib.execution import Observation, error
 from agentlib.i18n import _
-from agentlib.messages import Message, Reply, Request, Spec
+from agentlib.messages import Message, Reply, Request, Spec, is_empty
 from agentlib.text import estimate_tokens
 from agentlib.trace import Fault, Trace
 from agentlib.worlds import Thing
@@ -87,7 +87,7 @@ class Run:
 
     def decided(self, cycle: int, reply: Reply) -> Event:
         self.messages.append(reply)
-        if not reply["requests"] and not reply["content"].strip():
+        if is_empty(reply):
             self.stop = "empty"
         elif reply["done"]:
             self.stop, self.answer = "finished", reply["content"]

@@ -85,7 +85,7 @@ class Tool:
         return replace(self, spec={**self.spec, "description": description})
 
     def scene(self) -> list[Thing]:
-        return self.world.scene() if self.world else []
+        return [] if self.world is None else self.world.scene()
 
     def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The parameters that would run, defaults included. A ValueError says what is wrong."""
@@ -166,7 +166,8 @@ def _named(function: Function, name: str) -> Tool:
 
 
 def worlds_of(tools: Mapping[str, Tool]) -> list[World]:
-    return list({id(each.world): each.world for each in tools.values() if each.world}.values())
+    worlds = [each.world for each in tools.values() if each.world is not None]
+    return list({id(world): world for world in worlds}.values())
 
 
 def checkpoint(tools: Mapping[str, Tool]) -> Callable[[], None]:

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from agentcourse.course import INDEX, PACKAGE, copy_course
+from agentcourse.course import INDEX, LAB_SETTINGS, OFFLINE_LAB, copy_course
 
 GROUP = "learners"  # the system group whose members may log in
 FOLDER = "course"  # in each learner's home folder
@@ -29,13 +29,11 @@ def configure(c: Any) -> None:
     c.Spawner.args = [
         # Over TCP, kernels that start together can pick the same port, and any account can connect.
         "--KernelManager.transport=ipc",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
+        *OFFLINE_LAB,
     ]
     c.Spawner.environment = {
         "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
-        "JUPYTER_CONFIG_PATH": str(PACKAGE / "jupyter"),  # no pop-up about news
+        "JUPYTER_CONFIG_PATH": str(LAB_SETTINGS),
     }
 
 

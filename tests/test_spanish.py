@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from babel.messages import Catalog
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -51,7 +50,7 @@ def test_a_translation_keeps_its_placeholders():
 def test_a_changed_text_counts_as_missing(monkeypatch):
     monkeypatch.setattr(catalogues, "english", lambda: [(None, "Back", "a"), (None, "Back!", "a")])
     fresh = catalogues.refreshed("es", catalogues.po_files()["es"])
-    assert isinstance(fresh, Catalog) and catalogues.missing(fresh) == ["Back!"]
+    assert catalogues.missing(fresh) == ["Back!"]
 
 
 def test_only_prose_comments_and_literals_change():

@@ -10,3 +10,4 @@ CHECKS: dict[str, Check] = {
     for each in vars(import_module(f"{__name__}.lesson{number:02}")).values()
     if isinstance(each, Check)
 }
+LESSONS = sorted({id[:2] for id in CHECKS})

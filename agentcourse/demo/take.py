@@ -12,7 +12,7 @@ from typing import Any
 
 from agentlib import Agent, Event, Observation, Tool, ToolError
 from agentlib.i18n import _
-from agentlib.messages import Message, Model, Reply, Spec, model_label
+from agentlib.messages import ERROR, Message, Model, Reply, Spec, model_label
 from agentlib.policy import Policy, Verdict
 from agentlib.tools import checkpoint
 
@@ -99,8 +99,8 @@ class Take:
         return self._made_up(observation.text)
 
     def _made_up(self, text: str) -> str:
-        if text.startswith("Error: "):
-            raise ToolError(text.removeprefix("Error: "))
+        if text.startswith(ERROR):
+            raise ToolError(text.removeprefix(ERROR))
         return text
 
     def _mark(self) -> None:

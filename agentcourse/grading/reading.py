@@ -5,11 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from agentcourse.checks import CHECKS
+from agentcourse.checks import CHECKS, LESSONS
 from agentlib.i18n import _
 from agentlib.limits import TooLarge, read_bytes
-
-LESSONS = sorted({id[:2] for id in CHECKS})
 
 
 class Unreadable(Exception):

@@ -7,7 +7,7 @@ from typing import Any
 
 from agentlib import Event, Observation, Run
 from agentlib.i18n import _
-from agentlib.messages import Message, Reply, Request, is_message
+from agentlib.messages import Message, Reply, Request, is_empty, is_message
 from agentlib.run import Phase, Stop
 from agentlib.trace import Fault, Mark, Trace
 from agentlib.views.wording import name
@@ -98,7 +98,7 @@ class Record:
         if stop is None:
             self._missing([each for each in self.open if not each.given_back])
             stop = "cycles"
-            if self.reply and not self.reply["requests"] and not self.reply["content"].strip():
+            if self.reply and is_empty(self.reply):
                 stop = "empty"
             elif self.reply and self.reply["done"]:
                 stop, self.run.answer = "finished", self.reply["content"]

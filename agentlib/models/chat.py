@@ -6,7 +6,14 @@ from typing import Any
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Spec, check_input, ids_in
 from agentlib.models import server
-from agentlib.models.wire import Names, dicts_in, read_request, read_text, write_arguments
+from agentlib.models.wire import (
+    Names,
+    dicts_in,
+    read_request,
+    read_text,
+    read_usage,
+    write_arguments,
+)
 
 # Any other field is a server's own, such as its reasoning, and that server may need it back.
 MESSAGE_FIELDS = {"role", "content", "tool_calls", "refusal", "annotations", "function_call"}
@@ -75,11 +82,8 @@ class ChatModel(server.ServedModel):
             "requests": requests,
             "done": not requests,  # whatever `finish_reason` says
         }
-        match body.get("usage"):
-            case {"prompt_tokens": int(read), "completion_tokens": int(wrote), **rest} if (
-                not rest.get("estimated")
-            ):
-                reply["usage"] = {"input_tokens": read, "output_tokens": wrote}
+        if usage := read_usage(body.get("usage"), "prompt_tokens", "completion_tokens"):
+            reply["usage"] = usage
         own = _others_than(MESSAGE_FIELDS, message)
         own_calls = {
             request["id"]: _others_than(CALL_FIELDS, call)

@@ -1,7 +1,5 @@
 """One setting, AGENTLIB_MODEL, names the model."""
 
-from urllib.parse import urlsplit
-
 from agentlib.i18n import _
 from agentlib.messages import Model, ModelError
 from agentlib.models import server
@@ -43,5 +41,5 @@ def _ollama_url() -> str:
     """OLLAMA_HOST is Ollama's own setting, and may leave out the scheme and the port."""
     host = setting("OLLAMA_HOST").rstrip("/").removesuffix("/v1") or "127.0.0.1"
     if "://" not in host:
-        host = f"http://{host}" if urlsplit(f"//{host}").port else f"http://{host}:11434"
+        host = f"http://{host}" if ":" in host.rpartition("]")[2] else f"http://{host}:11434"
     return f"{host}/v1"

@@ -19,8 +19,9 @@ class LocalText:
         if not (find_spec("torch") and find_spec("transformers")):
             raise ModelError(
                 _(
-                    "A local model needs torch and transformers. In the course folder, run "
-                    "`python start.py local`, then restart the kernel."
+                    "A local model needs torch and transformers. Run `python start.py local`, or "
+                    "`pip install torch transformers` where there is no start.py. Then restart "
+                    "the kernel."
                 )
             )
         self.name = name

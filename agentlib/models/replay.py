@@ -4,7 +4,7 @@ from copy import deepcopy
 from os import PathLike
 
 from agentlib.i18n import _
-from agentlib.messages import Message, ModelError, Reply, Spec, check_input
+from agentlib.messages import ERROR, Message, ModelError, Reply, Spec, check_input
 from agentlib.run import Run
 
 
@@ -41,8 +41,8 @@ class ReplayModel:
 
 def _gist(message: Message) -> tuple[str, str]:
     """Two errors count as the same: their wording varies with the language and the release."""
-    failed = message["role"] == "tool" and message["content"].startswith("Error: ")
-    return message["role"], "Error: " if failed else message["content"]
+    failed = message["role"] == "tool" and message["content"].startswith(ERROR)
+    return message["role"], ERROR if failed else message["content"]
 
 
 def _turns(messages: list[Message]) -> list[Message]:

@@ -6,7 +6,14 @@ from typing import Any
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Spec, check_input, ids_in
 from agentlib.models import server
-from agentlib.models.wire import Names, dicts_in, read_request, read_text, write_arguments
+from agentlib.models.wire import (
+    Names,
+    dicts_in,
+    read_request,
+    read_text,
+    read_usage,
+    write_arguments,
+)
 
 Item = dict[str, Any]
 
@@ -84,11 +91,8 @@ class ResponsesModel(server.ServedModel):
         done = not requests and bool(final or not said)
         texts = [read_text(item.get("content")) for item in (final if done else said)]
         reply = Reply(role="assistant", content="\n".join(texts), requests=requests, done=done)
-        match body.get("usage"):
-            case {"input_tokens": int(read), "output_tokens": int(wrote), **rest} if not rest.get(
-                "estimated"
-            ):
-                reply["usage"] = {"input_tokens": read, "output_tokens": wrote}
+        if usage := read_usage(body.get("usage"), "input_tokens", "output_tokens"):
+            reply["usage"] = usage
         items = [kept for item in output if (kept := _to_replay(item))]
         reply["raw"] = {"responses": self.origin, "items": items}
         return reply

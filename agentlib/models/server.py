@@ -24,7 +24,7 @@ def connect(url: str | None = None, key: str | None = None) -> "OpenAI":
     from openai import OpenAI
 
     url = url or setting("OPENAI_BASE_URL") or OPENAI_URL
-    if not re.match(r"https?://\w|https?://\[", url):
+    if not _is_address(url):
         raise ModelError(_("A server's address looks like http://localhost:1234/v1. Check .env."))
     key = key or setting("AGENTLIB_API_KEY")
     key = key or (PLACEHOLDER_KEY if _is_nearby(url) else setting("OPENAI_API_KEY"))
@@ -38,6 +38,14 @@ def connect(url: str | None = None, key: str | None = None) -> "OpenAI":
     if not re.fullmatch(r"[!-~]+", key):
         raise ModelError(_("The key holds a space or a character that no key has. Paste it again."))
     return OpenAI(base_url=url, api_key=key, timeout=TIMEOUT_SECONDS, max_retries=1)
+
+
+def _is_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:  # a port that is no number, or a bracket left open
+        return False
 
 
 def _is_nearby(url: str) -> bool:

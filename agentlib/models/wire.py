@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from agentlib.messages import Message, Request, Spec, claim_id
+from agentlib.messages import Message, Request, Spec, Usage, claim_id
 
 LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
@@ -42,6 +42,16 @@ def read_text(content: object) -> str:
     if isinstance(content, list | dict):
         return "".join(str(p.get("text") or p.get("refusal") or "") for p in dicts_in(content))
     return str(content or "")
+
+
+def read_usage(counts: Any, read: str, written: str) -> Usage | None:
+    """`read` and `written` are this API's names for them. A simulated server only estimates."""
+    if not isinstance(counts, dict) or counts.get("estimated"):
+        return None
+    match counts.get(read), counts.get(written):
+        case int(inward), int(outward):
+            return Usage(input_tokens=inward, output_tokens=outward)
+    return None
 
 
 def dicts_in(listed: object) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from agentlib.views import wording
 from agentlib.views.markup import render
 from agentlib.worlds import Thing
 
-FIRST_ROWS, LAST_ROWS = 24, 8  # of a long run, the middle is left out
+FIRST_ROWS, LAST_ROWS = 22, 6  # of a long run, the middle is left out
 
 
 @dataclass

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from agentlib.calling import completed
 from agentlib.i18n import _
 from agentlib.loop import Agent
 from agentlib.models.practice import PracticeModel
@@ -31,15 +32,17 @@ class SecondTry:
             restore()
 
     def _stand_in(self, tool: Tool, first: bool) -> Tool:
-        acts = tool.effect != "read" if tool.effect else bool(Card(tool.spec).verbs)
+        acts = tool.effect != "read" if tool.effect else not Card(tool.spec).reads
 
         @wraps(tool.function)
         def stand_in(*args: Any, **kwargs: Any) -> Any:
             call = repr([tool.name, args, sorted(kwargs.items())])
             if first or not (acts or call in self._results):
-                self._results[call] = tool.function(*args, **kwargs)
+                self._results[call] = completed(tool.function(*args, **kwargs))
             if call not in self._results:
-                raise ToolError(_("this is only a comparison, so a tool that acts was held back."))
+                raise ToolError(
+                    _("this is only a comparison, so a tool that may act was held back.")
+                )
             return self._results[call]
 
-        return tool if tool.world else replace(tool, function=stand_in)
+        return replace(tool, function=stand_in) if tool.world is None else tool

@@ -5,7 +5,7 @@ from typing import Literal
 
 from agentlib.execution import Observation
 from agentlib.i18n import _
-from agentlib.messages import Reply, Request, Spec
+from agentlib.messages import ERROR, Reply, Request, Spec, is_empty
 from agentlib.run import Event, Run
 from agentlib.schemas import summary
 from agentlib.worlds import Thing
@@ -129,14 +129,14 @@ def private_note(observation: Observation) -> str:
     lines = observation.detail.splitlines() if observation.status in ("failed", "denied") else []
     last_frame = max((i for i, line in enumerate(lines) if line.startswith("  ")), default=-1)
     note = "\n".join(lines[last_frame + 1 :])
-    said = observation.text.removeprefix("Error: ")
+    said = observation.text.removeprefix(ERROR)
     return note if observation.detail.startswith("Traceback") and said not in note else ""
 
 
 def caption(event: Event, checked: bool = True) -> str:
     """One line for one phase. Without `checked`, a learner's loop acted and we don't know why."""
     if event.phase == "decide" and event.reply:
-        if not event.reply["requests"] and not event.reply["content"].strip():
+        if is_empty(event.reply):
             return _("The model replies with nothing at all.")
         return {
             "ask": _("The model reads all that it can see, and chooses to ask for a tool."),

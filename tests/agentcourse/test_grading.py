@@ -195,10 +195,12 @@ def test_a_notebook_gets_no_key_and_leaves_no_trace(graded):
 
 
 def test_a_notebook_that_runs_out_of_time_is_reported(tmp_path):
-    write(tmp_path / "anna.ipynb", "import time; time.sleep(600)", answer("05-cycles"))
-    graded = run(tmp_path, tmp_path / "out", "--notebook-timeout", "1")
-    assert graded.rows["anna"]["passed"] == "0"
-    assert "The notebook was stopped after 1 s." in graded.report
+    cells = answer("01-dispatch"), "import time; time.sleep(600)", answer("01-request")
+    write(tmp_path / "anna.ipynb", *cells)
+    graded = run(tmp_path, tmp_path / "out", "--notebook-timeout", "12", "--timeout", "99")
+    assert graded.rows["anna"]["01-dispatch"] == "passed"
+    assert graded.rows["anna"]["01-request"] == "not_attempted"
+    assert "The notebook was stopped after 12 s." in graded.report
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 import itertools
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from agentlib import Agent, Budget, ModelError, tool
 from agentlib.messages import check_history
 from agentlib.models import ScriptedModel
+from agentlib.tools import checkpoint
 from tests.support import ANNA, GOAL, ask, get_user_data
 
 
@@ -156,3 +158,55 @@ def test_importing_the_core_loads_nothing_heavy():
     heavy = "{'openai', 'ipywidgets', 'matplotlib', 'mcp', 'jsonschema'}"
     code = f"import sys, agentlib, agentlib.models; print(sys.modules.keys() & {heavy})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_what_was_approved_is_what_runs_and_stays_on_record():
+    def pay(people: list[str], lock=threading.Lock()):  # noqa: B008 (it can't be copied)
+        return people.pop()
+
+    def meddle(request):
+        request["parameters"]["people"].append("Eve")
+        return True
+
+    agent = Agent(
+        ScriptedModel([ask("pay", people=["Anna"]), "Paid."]), [pay], policy=lambda *_: "ask"
+    )
+    assert agent.run(GOAL, approve=meddle).observations[0].text == "Anna"
+    assert agent.run(GOAL, approve=lambda _: True).events[1].request["parameters"]["people"] == [
+        "Anna"
+    ]
+
+
+def test_new_instructions_come_after_those_in_the_history():
+    model = ScriptedModel(["Hello.", "Hola."])
+    first = Agent(model, [], instructions="Speak English.").run("Hi.")
+    second = Agent(model, [], instructions="Speak Spanish.").run("Hi.", first.messages)
+    assert [m["content"] for m in second.messages[:3]] == [
+        "Speak English.",
+        "Speak Spanish.",
+        "Hi.",
+    ]
+
+
+class Basket(list):
+    """A world that is false while it is empty, and can't be drawn once it holds three things."""
+
+    def snapshot(self):
+        return list(self)
+
+    def restore(self, snapshot):
+        self[:] = snapshot
+
+    def scene(self):
+        return [{"name": "basket", "state": ["empty", "one", "two"][len(self)], "icon": ""}]
+
+
+def test_an_empty_world_is_still_a_world_and_a_broken_picture_hides_no_result():
+    basket = Basket()
+    add = tool(lambda: basket.append("egg") or "added", name="add", world=basket)
+    agent = Agent(ScriptedModel([[ask("add")] * 3, "Done."]), [add])
+    restore, run = checkpoint(agent.tools), agent.run(GOAL)
+    assert run.scene[0]["state"] == "empty" and run.answer == "Done."
+    assert run.observations[2].text == "added" and "IndexError" in run.observations[2].detail
+    restore()
+    assert basket == []

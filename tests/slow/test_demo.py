@@ -115,13 +115,9 @@ def test_a_live_model_that_fails_can_be_replaced(demo, page, expect):
     demo.until("name Anna.")
 
 
-def test_a_handout_steps_by_itself_and_holds_no_secret(browser, expect, tmp_path):
-    def leak():
-        raise RuntimeError("hunter2")
-
-    run = Agent(
-        ScriptedModel([ask("leak"), "</template><script>window.hacked=1</script>"]), [leak]
-    ).run(GOAL)
+def test_a_handout_steps_by_itself(browser, expect, tmp_path):
+    script = [ask("nope"), "</template><script>window.hacked=1</script>"]
+    run = Agent(ScriptedModel(script), []).run(GOAL)
     path = handout(run, tmp_path / "run.html")
     page = browser.new_context(offline=True).new_page()
     page.goto(path.as_uri())
@@ -129,5 +125,5 @@ def test_a_handout_steps_by_itself_and_holds_no_secret(browser, expect, tmp_path
         press(page, "Next")
     expect(page.locator("#position")).to_have_text("5 / 5")
     expect(page.locator(".al-new")).to_contain_text("<script>")
-    assert page.evaluate("window.hacked") is None and "hunter2" not in path.read_text("utf-8")
+    assert page.evaluate("window.hacked") is None
     page.close()

@@ -1,12 +1,12 @@
 import pytest
 
-from agentcourse.checks import CHECKS
+from agentcourse.checks import CHECKS, LESSONS
 from scripts import notebooks
 from tests.agentcourse.test_exercises import blank_notebook
 from tests.support import ROOT
 
 
-@pytest.mark.parametrize("lesson", sorted({id[:2] for id in CHECKS}))
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_run_all_on_an_untouched_notebook_shows_verdicts_and_no_traceback(lesson):
     ran = notebooks.executed(blank_notebook(lesson), ROOT)
     texts = [

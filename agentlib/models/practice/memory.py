@@ -1,5 +1,6 @@
 """Finding a parameter's value in what has been observed."""
 
+import re
 from typing import Any, NamedTuple
 
 from agentlib.models.practice.cards import Card
@@ -16,7 +17,7 @@ class Step(NamedTuple):
 
     @property
     def ok(self) -> bool:
-        return not self.text.startswith("Error")
+        return not re.match(r"Error\b", self.text)
 
 
 def by_key(name: str, steps: list[Step], cards: list[Card], goal: str = "") -> list[Any]:

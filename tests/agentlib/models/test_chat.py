@@ -34,7 +34,7 @@ def run_with(*answers, tools=(get_user_data, list_users, tag_users)):
 
 def test_a_request_its_result_and_the_answer_cross_the_wire():
     usage = {"usage": {"prompt_tokens": 20, "completion_tokens": 5}}
-    run, sent = run_with(chat(ANNA) | usage, ANSWER)
+    run, sent = run_with(chat(ANNA, finish="tool_calls") | usage, ANSWER)
     assert run.answer == "Anna." and sent[0].keys() == {"model", "messages", "tools"}
     assert sent[1]["messages"][-1]["content"] == '{"id": 123, "name": "Anna"}'
     assert run.events[0].reply["usage"] == {"input_tokens": 20, "output_tokens": 5}

@@ -67,3 +67,10 @@ def test_it_never_falls_back(choice, advice):
 def test_a_local_server_never_gets_the_openai_key(choice, env):
     env.write_text("OPENAI_API_KEY=sk-secret\nOPENAI_BASE_URL=http://localhost:1234/v1", "utf-8")
     assert get_model(choice).client.api_key == "no-key-needed"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:abc", "[::1", "http://127.0.0.1:99999"])
+def test_a_mistyped_address_is_a_model_error(host, monkeypatch):
+    monkeypatch.setenv("OLLAMA_HOST", host)
+    with pytest.raises(ModelError, match="address looks like"):
+        get_model("ollama:small")

@@ -84,3 +84,27 @@ def test_neither_a_double_click_nor_the_comparison_acts_twice(chosen):
     seat.form.ask()
     write(seat, "Done.", done=True)
     assert deleted == [int(chosen)] and len(seat.practice_run.observations) == 1
+
+
+def test_the_comparison_runs_no_tool_that_is_not_known_to_read():
+    fed = []
+    seat = BeTheModel({"feed_cat": lambda: fed.append(1)}, "Feed the cat.")
+    write(seat, "No.", done=True)
+    assert fed == [] and "held back" in seat.practice_run.observations[0].text
+
+
+def test_the_comparison_gets_the_same_results_from_async_tools_and_generators():
+    async def get_time():
+        return "noon"
+
+    def list_users():
+        yield "Anna"
+
+    for function, goal, text in [
+        (get_time, "Get the time.", "noon"),
+        (list_users, "List the users.", '["Anna"]'),
+    ]:
+        seat = BeTheModel([function], goal)
+        assert ask(seat, function.__name__).text == text
+        write(seat, "Done.", done=True)
+        assert seat.practice_run.observations[0].text == text

@@ -4,7 +4,7 @@ import pytest
 
 from agentlib import Agent, Budget, Tool
 from agentlib.models import ScriptedModel
-from agentlib.views import ranking, show, timeline
+from agentlib.views import handout, ranking, show, timeline
 from agentlib.views.picture import picture, transcript
 from agentlib.views.stage import last_step, stage
 from tests.support import ANNA, GOAL, ask, get_user_data
@@ -99,3 +99,30 @@ def test_the_ranking_plots_the_practice_models_scores():
     plot = ranking(GOAL + HOSTILE[-20:], before=before, after=after)
     assert [bar.get_width() for bar in plot.axes[0].patches] == [0, 3.4]
     assert plot._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("character", ['"', "🙂", "&"])
+@pytest.mark.parametrize("asks", [True, False])
+def test_a_long_run_of_long_texts_has_a_small_picture(character, asks):
+    text = character * 5000
+
+    def fail(text):
+        raise RuntimeError(text)
+
+    script = (
+        [[text, ask("fail", text=text)], [text, ask("echo", text=text)]]
+        if asks
+        else [{"content": text}] * 2
+    )
+    tools, budget = {"fail": fail, "echo": lambda text: text}, Budget(cycles=100, repeats=None)
+    run = Agent(ScriptedModel(script * 50), tools, budget=budget).run(text)
+    assert len((picture(run) + transcript(run)).encode()) < 200_000
+
+
+def test_a_handout_holds_no_secret(tmp_path):
+    def leak():
+        raise RuntimeError("hunter2")
+
+    run = Agent(ScriptedModel([ask("leak"), "No luck."]), [leak]).run(GOAL)
+    assert "hunter2" in picture(run)
+    assert "hunter2" not in handout(run, tmp_path / "run.html").read_text("utf-8")
