@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 LOCALE = Path(__file__).with_name("locale")
+# A program that we start needs these, or it would spell a folder with accents in another way.
+LOCALE_VARIABLES = {"LANG", "LC_ALL", "LC_CTYPE", "PYTHONUTF8"}
 
 
 @cache

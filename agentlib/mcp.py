@@ -14,7 +14,7 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
 from mcp.server.mcpserver import MCPServer
 
-from agentlib.i18n import _
+from agentlib.i18n import LOCALE_VARIABLES, _
 from agentlib.signatures import inline
 from agentlib.tools import Effect, Tool, ToolError
 
@@ -69,9 +69,10 @@ def _transport(command: Command | MCPServer, env: Mapping[str, str] | None, log:
         words = [os.fspath(word) for word in command]
     if Path(words[0]).suffix == ".py":
         words.insert(0, sys.executable)
-    return stdio_client(
-        StdioServerParameters(command=words[0], args=words[1:], env=dict(env or {})), log
-    )
+    given = {name: os.environ[name] for name in LOCALE_VARIABLES & os.environ.keys()} | {
+        **(env or {})
+    }
+    return stdio_client(StdioServerParameters(command=words[0], args=words[1:], env=given), log)
 
 
 def _why_not(command: object, error: BaseException, log: TextIO) -> str:

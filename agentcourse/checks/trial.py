@@ -57,7 +57,7 @@ def is_blank(answer: object) -> bool:
         return answer is ... or answer is None
     idle = {"RESUME", "NOP", "RETURN_VALUE"}
     steps = [step for step in dis.get_instructions(function) if step.opname not in idle]
-    return all(step.opname.endswith("_CONST") and step.argval in (None, ...) for step in steps)
+    return all("_CONST" in step.opname and step.argrepr in ("None", "Ellipsis") for step in steps)
 
 
 def code(value: object) -> str:

@@ -19,8 +19,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from agentcourse.course import INDEX
+from agentlib.i18n import LOCALE_VARIABLES
 
-ALLOWED = {"PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "PYTHONPATH", "LD_LIBRARY_PATH"}
+ALLOWED = {"PATH", "TZ", "PYTHONPATH", "LD_LIBRARY_PATH", *LOCALE_VARIABLES}
 ALLOWED_ON_WINDOWS = {"SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT"}
 SETTINGS = {
     "AGENTLIB_MODEL": "practice",
@@ -76,7 +77,7 @@ class Kernel:
             raise NoKernel(error) from error
         outcome = await self.run(f"{INSIDE}; _grader.prepare(get_ipython())", SECONDS_TO_START)
         if outcome != Outcome():
-            raise NoKernel(outcome)
+            raise NoKernel(outcome.error or outcome)
 
     async def run(self, source: str, seconds: float) -> Outcome:
         """An interrupt comes first, because it keeps what the cell has defined so far."""

@@ -128,3 +128,13 @@ def test_a_forgotten_shop_clears_itself_away():
     assert host == "127.0.0.1" and not folder.exists()
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection((host, int(port)))
+
+
+def test_a_query_with_unread_rows_does_not_hold_up_a_reset():
+    with Shop() as shop:
+        shop.db.execute("DELETE FROM users WHERE id = 789")
+        shop.db.cursor().close()
+        cursors = [shop.db.execute("SELECT id FROM orders"), shop.db.cursor()]
+        cursors[1].execute("SELECT id FROM orders").fetchone()
+        shop.reset()
+        assert cursors[1].execute("SELECT count(*) FROM users").fetchone() == (3,)

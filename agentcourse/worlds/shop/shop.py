@@ -4,13 +4,14 @@ import shutil
 import sqlite3
 import tempfile
 import weakref
-from contextlib import closing, suppress
+from contextlib import suppress
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from pathlib import Path
 from typing import NamedTuple
 
 from agentcourse.worlds.shop import stock
+from agentcourse.worlds.shop.database import Database
 from agentcourse.worlds.shop.desk import Desk
 from agentcourse.worlds.shop.parcels import ParcelApi
 from agentlib.i18n import _
@@ -37,9 +38,7 @@ class Shop:
         self.folder = Path(tempfile.mkdtemp(prefix="shop-")).resolve()
         self.policies, self.outbox, self.reports = (self.folder / name for name in FOLDERS)
         self.database = self.folder / "shop.db"
-        # A tool with a time-out runs in a worker thread.
-        self.db = sqlite3.connect(self.database, isolation_level=None, check_same_thread=False)
-        self.db.execute("PRAGMA synchronous = OFF")  # nothing here has to survive a power cut
+        self.db = Database(self.database)
         api = ParcelApi()
         self.api_host = api.host
         self.close = weakref.finalize(self, _clear_away, self.db, api, self.folder)
@@ -75,10 +74,7 @@ class Shop:
         return Snapshot(self.db.serialize(), files)
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.db.rollback()
-        with closing(sqlite3.connect(":memory:")) as saved:
-            saved.deserialize(snapshot.database)
-            saved.backup(self.db)
+        self.db.restore(snapshot.database)
         for path in (p for p in self.folder.iterdir() if not self._is_the_database(p)):
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
         for name in FOLDERS:
