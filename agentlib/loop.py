@@ -23,6 +23,8 @@ from agentlib.policy import Policy
 from agentlib.run import Event, Run
 from agentlib.tools import Tools, by_name, describe, scene_of
 
+Steps = Generator[Event, None, Run]  # yields events, and returns the run
+
 
 class Agent:
     def __init__(
@@ -44,8 +46,8 @@ class Agent:
         self.instructions, self.policy, self.budget = instructions, policy, budget
         self.last_run: Run | None = None
 
-    def steps(self, goal: str, history: Iterable[Message] = ()) -> Generator[Event, None, Run]:
-        """The loop, one phase at a time. Nothing happens until the next event is asked for."""
+    def steps(self, goal: str, history: Iterable[Message] = ()) -> Steps:
+        """The loop. Nothing happens until the next event is asked for."""
         run = self.last_run = self.begin(goal, history)
         meter, ids = Meter(self.budget), ids_in(run.messages)
         try:

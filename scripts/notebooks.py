@@ -41,12 +41,12 @@ def tidied(notebook: NotebookNode) -> NotebookNode:
         cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
         if "predict" in tags(cell):
             cell.metadata["jupyter"] = {"outputs_hidden": True}  # until the learner runs it
+            # Lab shows the first line of the first folded output, so that one is empty.
+            cell.outputs.insert(0, nbformat.v4.new_output("display_data"))
         if cell.cell_type == "raw":
             cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", ()):
             output.get("data", {}).pop(WIDGET_VIEW, None)
-            if "image/png" in output.get("data", {}):
-                output.data.pop("text/html", None)  # the same picture again
     notebook.metadata = nbformat.from_dict({**METADATA, "built": _fingerprint(notebook)})
     return notebook
 

@@ -52,7 +52,9 @@ def _height(cell: NotebookNode) -> int:
             + 10 * rows
             + 45 * headings
         )
-    outputs: int = sum(_output(each, cell.source) for each in cell.outputs)
+    outputs: int = sum(
+        _output(each, cell.source) for each in cell.outputs if each.get("data") != {}
+    )
     return 36 + 20 * _lines(cell.source, 200) + outputs
 
 

@@ -41,7 +41,7 @@ def dead_links(page):
         f"{page.name}: {target}#{anchor}"
         for target, anchor in links
         if not (path := page.parent / (target or page.name)).exists()
-        or (anchor and anchor not in _anchors(path))
+        or (anchor and anchor.lower() not in _anchors(path))
     ]
 
 

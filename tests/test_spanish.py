@@ -23,7 +23,9 @@ def spanish(monkeypatch):
 def outcomes(path):
     """Which tools were asked for, and each tick, cross and error, cell by cell."""
     cells = [c for c in notebooks.read(path).cells if c.get("outputs") and "quiz(" not in c.source]
-    texts = ["".join(o.get("text") or o.data["text/plain"] for o in c.outputs) for c in cells]
+    texts = [
+        "".join(o.get("text") or o.data.get("text/plain", "") for o in c.outputs) for c in cells
+    ]
     marks = r"(?m)(?<=^\d )(?:request|solicitar) +(\w+)"
     marks += r"|(^[✓✕⚠]|^Error: |→ \w+|\bTrue\b|\bFalse\b|\b\d+/\d+)"
     return [re.findall(marks, text) for text in texts]

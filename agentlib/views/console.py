@@ -1,13 +1,12 @@
 """Run an agent live. Nothing blocks: each click takes one event from `agent.steps`."""
 
-from collections.abc import Generator
 from contextlib import suppress
 from copy import copy
 
 import ipywidgets as widgets
 
 from agentlib.i18n import _
-from agentlib.loop import Agent
+from agentlib.loop import Agent, Steps
 from agentlib.messages import Message, Reply, Spec, model_label
 from agentlib.run import Event, Run
 from agentlib.tools import checkpoint
@@ -28,7 +27,7 @@ class Console(Widget):
         super().__init__()
         self.agent, self._first_goal = agent, goal
         self._restore = checkpoint(agent.tools)
-        self._steps: Generator[Event, None, Run] | None = None
+        self._steps: Steps | None = None
         self._asking: Event | None = None
         self.run: Run | None = None
 

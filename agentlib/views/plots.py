@@ -1,6 +1,5 @@
 """Plots, with matplotlib."""
 
-from base64 import b64encode
 from io import BytesIO
 
 from matplotlib.axes import Axes
@@ -11,7 +10,6 @@ from agentlib.models import PracticeModel
 from agentlib.run import Event, Run
 from agentlib.tools import Tools, describe
 from agentlib.views import wording
-from agentlib.views.markup import render
 
 MODEL, SYSTEM, WORLD, BAD, GREY = "#764ad6", "#0e6cbe", "#a85c00", "#c8282d", "#565d6b"
 LANE = {"model": 2, "system": 1, "world": 0}
@@ -27,11 +25,6 @@ class Plot(Figure):
         png = BytesIO()
         self.savefig(png, format="png", metadata={"Software": None})
         return png.getvalue()
-
-    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
-        """JupyterLab gives a bare image no text for a screen reader, so it also comes as HTML."""
-        png = b64encode(self._repr_png_()).decode()
-        return {"image/png": png, "text/html": render("plot.html", png=png, summary=self.summary)}
 
     def __repr__(self) -> str:
         return f"<{self.summary}>"

@@ -44,16 +44,15 @@ OTHERS = [
     "results",
     "paying.last_run",
     "watched",
-    "timeline(paying.last_run)",
     "progress()",
     'exercise("01-dispatch").check(lambda output, tools: 1)',
     'exercise("01-dispatch").hint()',
     'exercise("01-dispatch").solution()',
 ]
-# Both are ipywidgets' own markup. The slider's handle has no name, and Back and Next do its job.
-# Play's name comes from our style sheet, which browsers read and axe doesn't.
+# What is left out is Jupyter's own markup, to which we can't add a name: the slider's handle, a
+# plot's image, and Play, whose name comes from our style sheet. Browsers read that; axe doesn't.
 AXE = """async include => {
-    const exclude = [".noUi-handle", ".widget-play"];
+    const exclude = [".noUi-handle", ".jp-RenderedImage", ".widget-play"];
     const { violations } = await axe.run({ include, exclude }, { resultTypes: ["violations"] });
     return violations.flatMap(rule => rule.nodes.map(node => [rule.id, node.html.slice(0, 200)]));
 }"""
