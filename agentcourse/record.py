@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from filelock import FileLock
-from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from agentcourse.course import course_folder
@@ -59,7 +58,7 @@ def _not_kept(error: Exception) -> str:
 
 def _load(path: Path) -> tuple[dict[str, str], str]:
     try:
-        return files.read(path, FORMAT, VERSION, TypeAdapter(Saved))["results"], ""
+        return files.read(path, FORMAT, VERSION, Saved)["results"], ""
     except FileNotFoundError:
         return {}, ""
     except files.NewerFile:

@@ -24,6 +24,8 @@ def call(tool: Tool, parameters: dict[str, Any]) -> Any:
 
 
 def completed(result: Any) -> Any:
+    if isinstance(result, str | dict | list):
+        return result
     if inspect.isawaitable(result):  # a notebook's own thread already has an event loop
         return _in_worker(lambda: _finish(result), float("inf"))
     return _finish(result)

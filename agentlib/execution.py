@@ -6,12 +6,13 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from typing import Any, Literal, cast
+from typing import Any, Literal, NamedTuple, cast
 
+from agentlib.arguments import as_written
 from agentlib.calling import StillRunning, call
 from agentlib.i18n import _
 from agentlib.limits import excess
-from agentlib.messages import ERROR, Request, as_written
+from agentlib.messages import ERROR, Request
 from agentlib.policy import Policy
 from agentlib.schemas import summary
 from agentlib.text import shorten, to_text
@@ -33,8 +34,7 @@ class Observation:
     scene: list[Thing] = field(default_factory=list, repr=False)  # the tool's world, afterwards
 
 
-@dataclass(frozen=True)
-class Cleared:
+class Cleared(NamedTuple):
     """A request that got through the three gates. Its tool has not run."""
 
     request: Request
@@ -60,7 +60,8 @@ def execute(request: Mapping[str, Any], tools: Tools, policy: Policy | None = No
                 "If you have a model's text, parse it with json.loads first."
             )
         )
-    checked = check(cast(Request, request), by_name(tools), policy)
+    written = {**request, "parameters": as_written(request.get("parameters", {}))}
+    checked = check(cast(Request, written), by_name(tools), policy)
     return checked if isinstance(checked, Observation) else perform(checked)
 
 
@@ -80,9 +81,11 @@ def check(request: Request, tools: dict[str, Tool], policy: Policy | None) -> Cl
         )
         return error(request, "invalid", text, detail=traceback.format_exc())
 
+    if policy is None:
+        return Cleared(request, tool, parameters, needs_approval=False)
     text = _("`{tool}` is not allowed here. Use another tool, or tell the user.").format(tool=name)
     try:
-        verdict = "allow" if policy is None else policy(tool, dict(parameters))
+        verdict = policy(tool, dict(parameters))
     except ToolError as refusal:
         return error(request, "denied", str(refusal) or text)
     except (Exception, SystemExit):
@@ -138,8 +141,7 @@ def _no_such_tool(name: str, names: list[str]) -> str:
 
 
 def _parameters(request: Request, tool: Tool) -> dict[str, Any]:
-    arguments = as_written(request.get("parameters", {}))  # a copy, so no tool edits the history
-    if isinstance(arguments, str):
+    if isinstance(arguments := request["parameters"], str):
         reason = _("they must be one JSON object, with a name for each value")
         raise ValueError(excess(arguments) or reason)
     return tool.convert(arguments)

@@ -5,8 +5,7 @@ import os
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
-from pydantic_core import to_jsonable_python
+from pydantic_core import ValidationError, to_jsonable_python
 
 from agentlib.i18n import _
 from agentlib.limits import check_size, read_bytes
@@ -37,7 +36,9 @@ def write(path: str | os.PathLike[str], kind: str, version: int, data: dict[str,
         draft.unlink(missing_ok=True)
 
 
-def read(path: str | os.PathLike[str], kind: str, version: int, shape: TypeAdapter[T]) -> T:
+def read(path: str | os.PathLike[str], kind: str, version: int, shape: type[T]) -> T:
+    from pydantic import TypeAdapter  # slow to load
+
     content, data = read_bytes(path), None
     try:
         data = json.loads(content)
@@ -58,7 +59,7 @@ def read(path: str | os.PathLike[str], kind: str, version: int, shape: TypeAdapt
         text = _('{path} is damaged: its "version" is not {version}.')
         raise ValueError(text.format(path=path, version=version))
     try:
-        return shape.validate_python(data, extra="allow")
+        return TypeAdapter(shape).validate_python(data, extra="allow")
     except ValidationError as error:
         first = error.errors()[0]
         text = _("{path} is damaged at {place}: {reason}.")

@@ -1,14 +1,14 @@
 """What passes between the system and a model: plain dicts, and nothing that can act."""
 
-import json
 import reprlib
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NotRequired, TypeGuard, cast
+from typing import Any, Literal, NotRequired, TypeGuard
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from agentlib.arguments import as_written
 from agentlib.i18n import _
-from agentlib.limits import MAX_DEPTH, MAX_REQUESTS, excess
+from agentlib.limits import MAX_REQUESTS
 
 ERROR = "Error: "  # never translated: it is how a model tells an error from data
 
@@ -90,21 +90,22 @@ def claim_id(taken: set[str], wanted: object = None) -> str:
 
 
 def is_message(value: object) -> TypeGuard[Message]:
-    match value:
-        case {"role": "user" | "system", "content": str()}:
-            return True
-        case {"role": "tool", "id": str(), "content": str()}:
-            return True
-        case {"role": "assistant", "content": str(), "requests": list(asked), "done": bool(done)}:
-            return all(map(_is_request, asked)) and not (asked and done)
-    return False
+    if not (isinstance(value, dict) and isinstance(value.get("content"), str)):
+        return False
+    if (role := value.get("role")) == "assistant":
+        asked, done = value.get("requests"), value.get("done")
+        listed = isinstance(asked, list) and all(map(_is_request, asked))
+        return listed and isinstance(done, bool) and not (asked and done)
+    return role in ("user", "system") or (role == "tool" and isinstance(value.get("id"), str))
 
 
 def _is_request(value: object) -> bool:
-    match value:
-        case {"id": str(), "tool": str(), "parameters": _parameters}:
-            return True
-    return False
+    return (
+        isinstance(value, dict)
+        and isinstance(value.get("id"), str)
+        and isinstance(value.get("tool"), str)
+        and "parameters" in value
+    )
 
 
 def accept_reply(reply: object, taken: set[str]) -> Reply:
@@ -124,26 +125,16 @@ def accept_reply(reply: object, taken: set[str]) -> Reply:
             "Ask for less at a time, or try another model."
         )
         raise ModelError(text.format(count=count, limit=MAX_REQUESTS))
-    requests = [
-        Request(id=claim_id(taken, r["id"]), tool=r["tool"], parameters=as_written(r["parameters"]))
+    copy = reply.copy()
+    copy["requests"] = [
+        {
+            "id": claim_id(taken, r["id"]),
+            "tool": r["tool"],
+            "parameters": as_written(r["parameters"]),
+        }
         for r in reply["requests"]
     ]
-    return cast(Reply, {**reply, "requests": requests})
-
-
-def as_written(parameters: object) -> dict[str, Any] | str:
-    """A copy of the parameters if they are a JSON object within the limits. If not, their text."""
-    if isinstance(parameters, str):
-        return parameters
-    try:
-        text = json.dumps(parameters, ensure_ascii=False, allow_nan=False)
-    except (TypeError, ValueError):
-        return reprlib.repr(parameters)
-    except RecursionError:
-        outline = reprlib.Repr()
-        outline.maxlevel = MAX_DEPTH + 1  # enough of it to show what is wrong
-        return outline.repr(parameters)
-    return json.loads(text) if isinstance(parameters, dict) and not excess(text) else text
+    return copy
 
 
 def check_input(messages: object, specs: object) -> None:

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any, Literal, NamedTuple
 
-from pydantic import TypeAdapter
-
 from agentlib import files
 from agentlib.budget import Limit
 from agentlib.execution import Observation, error
@@ -113,7 +111,7 @@ class Run:
     def close(self) -> None:
         """Give each open request its observation, so that the messages can be continued."""
         self.stop = self.stop or "interrupted"
-        if not self.events or not (reply := self.events[-1].reply):
+        if not self.events or not (reply := self.events[-1].reply) or not reply["requests"]:
             return
         last = self.events[-1]
         if last.phase == "execute" and last.observation:
@@ -135,7 +133,7 @@ class Run:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Run":
-        run = files.read(path, FORMAT, VERSION, TypeAdapter(cls))
+        run = files.read(path, FORMAT, VERSION, cls)
         for before, event in zip(run.events, run.events[1:], strict=False):
             event.reply = event.reply or before.reply
         return run

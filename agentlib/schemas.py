@@ -1,10 +1,11 @@
 """Parameters that are described by hand: a JSON Schema, or the shorthand for one."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
 
+from agentlib.arguments import as_written
 from agentlib.i18n import _
-from agentlib.messages import as_written
 from agentlib.signatures import Converter
 from agentlib.text import shorten
 
@@ -40,7 +41,7 @@ def read_schema(parameters: Mapping[str, Any], name: str) -> tuple[dict[str, Any
         ]
         if problems:
             raise ValueError("; ".join(problems))
-        return arguments
+        return deepcopy(arguments)
 
     return schema, check
 

@@ -6,25 +6,45 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
-from typing import Annotated, Any, NotRequired, cast, get_type_hints
+from typing import Annotated, Any, NamedTuple, cast, get_type_hints
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
-from pydantic.fields import FieldInfo
-from pydantic.json_schema import GenerateJsonSchema
-from pydantic_core import ErrorDetails, to_jsonable_python
-from typing_extensions import TypedDict
+from pydantic_core import (
+    ErrorDetails,
+    PydanticSerializationError,
+    SchemaValidator,
+    ValidationError,
+    core_schema,
+    to_json,
+    to_jsonable_python,
+)
 
 from agentlib.i18n import _
 
-# Takes the model's arguments, and returns those to run with. A ValueError says what is wrong.
+# Takes the model's arguments, and returns those to run with: a copy, so that no tool can edit the
+# history. A ValueError says what is wrong.
 Converter = Callable[[dict[str, Any]], dict[str, Any]]
+
+
+class Schemas(NamedTuple):
+    json: dict[str, str]  # for the model
+    core: core_schema.CoreSchema  # for the check
+
+
+# Most tools take only these. pydantic's core can check them alone, and loads much faster.
+PLAIN: dict[Any, Schemas] = {
+    str: Schemas({"type": "string"}, core_schema.str_schema()),
+    int: Schemas({"type": "integer"}, core_schema.int_schema()),
+    float: Schemas({"type": "number"}, core_schema.float_schema(allow_inf_nan=False)),
+    bool: Schemas({"type": "boolean"}, core_schema.bool_schema()),
+    Any: Schemas({}, core_schema.any_schema()),
+}
 
 
 def read_signature(
     function: Callable[..., Any], name: str, notes: Mapping[str, str | None]
 ) -> tuple[dict[str, Any], Converter]:
     """Describe a function's parameters. `notes` holds what its docstring says of each."""
-    fields, properties, required = {}, {}, []
+    hints, properties, required, optional = {}, {}, [], set()
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             raise TypeError(
@@ -34,9 +54,8 @@ def read_signature(
                 ).format(tool=name, parameter=parameter)
             )
         try:
-            field = _field(function, parameter)
-            schema = _adapter({parameter.name: field}).json_schema(schema_generator=_Untitled)
-            described = inline(schema["properties"][parameter.name], schema.get("$defs", {}))
+            hint = _hint(function, parameter)
+            described, needed = _describe(parameter.name, hint)
         except Exception as error:
             raise TypeError(
                 _(
@@ -48,41 +67,61 @@ def read_signature(
         if note := notes.get(parameter.name):
             described.setdefault("description", note)
         if has_default(parameter):
+            optional.add(parameter.name)
             with suppress(ValueError):  # a default that JSON can't hold is simply not shown
                 described["default"] = to_jsonable_python(parameter.default)
-        fields[parameter.name], properties[parameter.name] = field, described
-        required += schema.get("required", [])
+        elif needed:
+            required.append(parameter.name)
+        hints[parameter.name], properties[parameter.name] = hint, described
     return {
         "type": "object",
         "properties": properties,
         "required": required,
         "additionalProperties": False,
-    }, partial(_convert, _adapter(fields))
+    }, partial(_convert, _validator(hints, optional))
 
 
 def has_default(parameter: inspect.Parameter) -> bool:
-    return parameter.default is not parameter.empty and not isinstance(parameter.default, FieldInfo)
+    return parameter.default is not parameter.empty and not _is_field(parameter.default)
 
 
-def _field(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
+def _is_field(default: object) -> bool:
+    """As in `count: int = Field(gt=0)`, which says more of the type and may hold a default."""
+    return hasattr(type(default), "is_required")
+
+
+def _hint(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
     written = Any if parameter.annotation is parameter.empty else parameter.annotation
     scope = getattr(inspect.unwrap(getattr(function, "func", function)), "__globals__", {})
     holder = SimpleNamespace(__annotations__={"hint": written})
     hint = get_type_hints(holder, scope, include_extras=True)["hint"]
-    if isinstance(parameter.default, FieldInfo):
-        return Annotated[hint, parameter.default]
-    return NotRequired[hint] if has_default(parameter) else hint
+    return Annotated[hint, parameter.default] if _is_field(parameter.default) else hint
 
 
-def _adapter(fields: dict[str, Any]) -> TypeAdapter[dict[str, Any]]:
-    # Unlike a pydantic model, a TypedDict reserves no names: `json` and `_id` are fine.
-    arguments = cast(Any, TypedDict)("Arguments", fields)
-    return TypeAdapter(with_config(ConfigDict(extra="forbid", allow_inf_nan=False))(arguments))
+def _is_plain(hint: Any) -> bool:
+    return any(hint is kind for kind in PLAIN)  # not `in`: some hints can't be hashed
 
 
-class _Untitled(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: object) -> bool:
-        return False  # a title only repeats the name
+def _describe(name: str, hint: Any) -> tuple[dict[str, Any], bool]:
+    """A parameter's schema, and whether its hint leaves it without a default."""
+    if _is_plain(hint):
+        return dict(PLAIN[hint].json), True
+    from agentlib.hints import json_schema
+
+    schema = json_schema(name, hint)
+    return inline(schema["properties"][name], schema.get("$defs", {})), "required" in schema
+
+
+def _validator(hints: dict[str, Any], optional: set[str]) -> SchemaValidator:
+    if not all(map(_is_plain, hints.values())):
+        from agentlib.hints import adapter
+
+        return cast(SchemaValidator, adapter(hints, optional).validator)
+    fields = {
+        name: core_schema.typed_dict_field(PLAIN[hint].core, required=name not in optional)
+        for name, hint in hints.items()
+    }
+    return SchemaValidator(core_schema.typed_dict_schema(fields, extra_behavior="forbid"))
 
 
 def inline(node: Any, definitions: dict[str, Any]) -> Any:
@@ -97,17 +136,21 @@ def inline(node: Any, definitions: dict[str, Any]) -> Any:
     return {key: inline(value, definitions) for key, value in node.items()}
 
 
-def _convert(adapter: TypeAdapter[dict[str, Any]], arguments: dict[str, Any]) -> dict[str, Any]:
-    text = json.dumps(arguments)
+def _convert(validator: SchemaValidator, arguments: dict[str, Any]) -> dict[str, Any]:
     try:
-        return adapter.validate_json(text, strict=True)
+        text = to_json(arguments)
+    except PydanticSerializationError as error:  # such as half an emoji
+        raise ValueError(error) from None
+    try:
+        converted: dict[str, Any] = validator.validate_json(text, strict=True)
+        return converted
     except ValidationError as strict:
         # Lax mode reads "123" as 123, which is welcome. It also reads true as 1, which is not.
-        errors = [error for error in strict.errors() if _must_not_convert(error)]
+        errors = [error for error in strict.errors(include_url=False) if _must_not_convert(error)]
     try:
-        converted = adapter.validate_json(text)
+        converted = validator.validate_json(text)
     except ValidationError as lax:
-        errors += lax.errors()
+        errors += lax.errors(include_url=False)
     if errors:
         problems = {error["loc"]: _problem(error) for error in errors}
         raise ValueError("; ".join(problems.values()))

@@ -1,9 +1,9 @@
 """A tool is a function, which the system keeps, and a description, which the model gets."""
 
 import inspect
+import json
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial, update_wrapper
 from typing import Any, Literal, TypedDict, Unpack, get_args, overload
@@ -54,7 +54,12 @@ class Tool:
         ):
             raise ValueError(_("A tool's timeout is a number of seconds above 0, or None."))
         update_wrapper(self, self.function, updated=())
-        self._signature = inspect.signature(self.function)
+        parameters = inspect.signature(self.function).parameters.values()
+        listed = self.spec["parameters"].get("properties", {})
+        self._defaults = {
+            p.name: p.default for p in parameters if has_default(p) and p.name in listed
+        }
+        self._positional = [p.name for p in parameters if p.kind is p.POSITIONAL_ONLY]
 
     @classmethod
     def from_spec(
@@ -90,19 +95,14 @@ class Tool:
     def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The parameters that would run, defaults included. A ValueError says what is wrong."""
         parameters = self.converter(arguments)
-        for name, parameter in self._signature.parameters.items():
-            if has_default(parameter) and name in self.spec["parameters"].get("properties", {}):
-                parameters.setdefault(name, parameter.default)
+        for name, default in self._defaults.items():
+            parameters.setdefault(name, default)
         return parameters
 
     def call_with(self, parameters: dict[str, Any]) -> Any:
         """`function(**parameters)`, which also works for positional-only parameters."""
         named = dict(parameters)
-        positional = [
-            named.pop(name)
-            for name, parameter in self._signature.parameters.items()
-            if parameter.kind is parameter.POSITIONAL_ONLY and name in named
-        ]
+        positional = [named.pop(name) for name in self._positional if name in named]
         return self.function(*positional, **named)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -187,4 +187,5 @@ def scene_of(tools: Mapping[str, Tool]) -> list[Thing]:
 
 def describe(tools: Tools) -> list[Spec]:
     """The list that a model is handed: descriptions, and no functions."""
-    return [deepcopy(each.spec) for each in by_name(tools).values()]
+    copies: list[Spec] = json.loads(json.dumps([each.spec for each in by_name(tools).values()]))
+    return copies

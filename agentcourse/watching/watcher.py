@@ -13,8 +13,9 @@ from typing import Any
 from agentcourse.watching.record import Open, Record
 from agentcourse.watching.tracer import Endless, Tracer, as_defined
 from agentlib import ModelError, Observation, Run, Tool, describe, execute
+from agentlib.arguments import as_written
 from agentlib.i18n import _
-from agentlib.messages import Model, Reply, Request, accept_reply, as_written, model_label
+from agentlib.messages import Model, Reply, Request, accept_reply, model_label
 from agentlib.text import shorten, to_text
 from agentlib.tools import Tools, by_name, scene_of
 from agentlib.trace import Trace

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+from agentlib.arguments import WRITER
 from agentlib.messages import Message, Request, Spec, Usage, claim_id
 
 LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -18,7 +19,7 @@ def read_arguments(written: object) -> dict[str, Any] | str:
     text = written if isinstance(written, str) else json.dumps(written, ensure_ascii=False)
     try:
         arguments = json.loads(text)
-        json.dumps(arguments, allow_nan=False)  # Python reads NaN, but it isn't JSON
+        WRITER.encode(arguments)  # Python reads NaN, but it isn't JSON
     except (ValueError, RecursionError):
         return text
     return arguments if isinstance(arguments, dict) else text
