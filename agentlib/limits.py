@@ -11,6 +11,7 @@ MAX_ARGUMENT_CHARACTERS = 1_000_000  # of one request, as JSON
 MAX_DEPTH = 50  # lists and objects inside each other
 MAX_REQUESTS = 200  # in one reply
 MAX_FILE_MEGABYTES = 100
+MAX_SETTINGS_MEGABYTES = 1  # .env is read again for every setting
 
 STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
 
@@ -41,6 +42,6 @@ def check_size(path: str | PathLike[str], size: int, megabytes: int = MAX_FILE_M
         raise TooLarge(text.format(path=path, limit=megabytes))
 
 
-def read_bytes(path: str | PathLike[str], megabytes: int = MAX_FILE_MEGABYTES) -> bytes:
-    check_size(path, Path(path).stat().st_size, megabytes)
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    check_size(path, Path(path).stat().st_size)
     return Path(path).read_bytes()

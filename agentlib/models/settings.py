@@ -6,10 +6,8 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 from agentlib.i18n import _
-from agentlib.limits import TooLarge, check_size
+from agentlib.limits import MAX_SETTINGS_MEGABYTES, TooLarge, check_size
 from agentlib.messages import ModelError
-
-MAX_MEGABYTES = 1  # of a .env file, which is read for every setting
 
 
 def env_file() -> Path | None:
@@ -30,7 +28,7 @@ def setting(name: str) -> str:
     if (path := env_file()) is None:
         return ""
     try:
-        check_size(path, path.stat().st_size, MAX_MEGABYTES)
+        check_size(path, path.stat().st_size, MAX_SETTINGS_MEGABYTES)
         return (dotenv_values(path, encoding="utf-8-sig").get(name) or "").strip()
     except TooLarge as error:
         raise ModelError(str(error)) from None

@@ -280,3 +280,10 @@ def test_bad_input_gets_a_clear_message(tmp_path, folder, out, message):
     result = CliRunner().invoke(grade, [str(tmp_path / folder), "--out", str(tmp_path / out)])
     assert result.exit_code != 0
     assert message in result.output
+
+
+def test_too_large_a_notebook_is_named_and_not_read(tmp_path):
+    with (tmp_path / "anna.ipynb").open("wb") as file:
+        file.truncate(100_000_001)
+    (submission,) = find_submissions(tmp_path, tmp_path / "out")
+    assert "larger than the limit of 100 MB" in submission.result.problems[0]

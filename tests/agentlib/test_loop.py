@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from agentlib import Agent, Budget, ModelError, tool
+from agentlib import Agent, Budget, ModelError, Tool, tool
 from agentlib.messages import check_history
 from agentlib.models import ScriptedModel
 from agentlib.tools import checkpoint
@@ -135,11 +135,15 @@ def test_a_note_goes_on_and_an_empty_reply_ends_the_run():
     assert (run.stop, run.answer, len(run.events)) == ("empty", None, 2)
 
 
-def test_a_tool_cannot_edit_the_history():
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_tool_cannot_edit_the_history(by_hand):
     def spoil(items):
         items.clear()
 
-    run = Agent(ScriptedModel([ask("spoil", items=[1]), "Done."]), [spoil]).run(GOAL)
+    spec = {"name": "spoil", "parameters": {"items": "array"}}
+    made = Tool.from_spec(spec, spoil) if by_hand else spoil
+    run = Agent(ScriptedModel([ask("spoil", items=[1]), "Done."]), [made]).run(GOAL)
+    assert run.observations[0].status == "ok"
     assert run.messages[1]["requests"][0]["parameters"] == {"items": [1]}
 
 
