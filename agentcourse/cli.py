@@ -23,6 +23,17 @@ def course_folder() -> Path:
     )
 
 
+def folder_meant(typed: Path) -> Path:
+    """Typed again from inside a copy, its name means that copy, and not a second one within it."""
+    if (
+        (here := course.course_folder())
+        and Path(here.name) == typed
+        and Path.cwd().is_relative_to(here)
+    ):
+        return here
+    return Path(os.path.realpath(os.path.expanduser(typed)))  # noqa: PTH111 (Path's own may raise)
+
+
 def lab_options(folder: Path) -> list[str]:
     """JupyterLab on loopback, opened on the index, asking nothing of the network."""
     options = [
@@ -75,7 +86,10 @@ def start(folder: Path, copy_only: bool, options: tuple[str, ...]) -> None:
     """Copy the course to FOLDER, overwriting nothing, and open it as `lab` does."""
     if str(folder).startswith("-"):  # a mistyped option, which would become a folder's name
         raise click.NoSuchOption(str(folder))
-    folder = folder.expanduser().resolve()  # Windows' shells leave a ~ as it is
+    if stray := [word for word in options[:1] if not word.startswith("-")]:
+        text = _("Give one folder. If its name has a space, put it in quotes: {name}")
+        raise click.UsageError(text.format(name=f'"{folder} {stray[0]}"'))
+    folder = folder_meant(folder)
     copied = course.copy_course(folder)
     if copied.failed:
         text = _("{count} files could not be copied: {reason}. Mend that, and run this again.")

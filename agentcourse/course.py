@@ -7,7 +7,7 @@ from pathlib import Path
 
 INDEX = "notebooks/00_index.ipynb"
 FOLDERS = ("notebooks", "exercises", "solutions", "docs")
-FILES = ("README.md", "README.es.md", "LICENSE", ".env.example")
+FILES = ("README.md", "README.es.md", "LICENSE", ".env.example", ".gitignore")
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the course inside the package. In a checkout, it lies beside it.
@@ -40,12 +40,12 @@ def copy_course(folder: Path, original: Path = ORIGINAL) -> Copied:
     copied = Copied()
     for source in [path for part in (*FOLDERS, *FILES) for path in _files(original / part)]:
         target = folder / source.relative_to(original)
-        if target.exists() or target.is_symlink():
-            copied.kept += 1
-            continue
         try:
-            _copy(source, target)
-            copied.added += 1
+            if target.exists() or target.is_symlink():
+                copied.kept += 1
+            else:
+                _copy(source, target)
+                copied.added += 1
         except OSError as error:
             copied.failed.append(error)
     return copied

@@ -45,9 +45,9 @@ class Cleared(NamedTuple):
     def as_it_will_run(self) -> Request:
         """What a person approves: converted, defaults included, and a copy that runs nothing."""
         parameters = dict(self.parameters)
-        for name, value in parameters.items():
-            with suppress(Exception):  # a default may be anything, such as a connection
-                parameters[name] = deepcopy(value)
+        for name in parameters.keys() & self.request["parameters"]:  # not the programmer's defaults
+            with suppress(Exception):  # a validator may have made anything of it
+                parameters[name] = deepcopy(parameters[name])
         return {**self.request, "parameters": parameters}
 
 
@@ -142,6 +142,6 @@ def _no_such_tool(name: str, names: list[str]) -> str:
 
 def _parameters(request: Request, tool: Tool) -> dict[str, Any]:
     if isinstance(arguments := request["parameters"], str):
-        reason = _("they must be one JSON object, with a name for each value")
+        reason = _("they must be one JSON object, with a name and a JSON value for each")
         raise ValueError(excess(arguments) or reason)
     return tool.convert(arguments)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic_core import ValidationError, to_jsonable_python
+from pydantic_core import ErrorDetails, ValidationError, to_jsonable_python
 
 from agentlib.i18n import _
 from agentlib.limits import check_size, read_bytes
@@ -61,7 +61,13 @@ def read(path: str | os.PathLike[str], kind: str, version: int, shape: type[T]) 
     try:
         return TypeAdapter(shape).validate_python(data, extra="allow")
     except ValidationError as error:
-        first = error.errors()[0]
+        first = _most_telling(error.errors())
         text = _("{path} is damaged at {place}: {reason}.")
         place = ".".join(map(str, first["loc"]))
         raise ValueError(text.format(path=path, place=place, reason=first["msg"])) from None
+
+
+def _most_telling(errors: list[ErrorDetails]) -> ErrorDetails:
+    """A damaged message fails as every kind of message. Only its own kind's error is of use."""
+    other_kinds = {each["loc"][:-1] for each in errors if each["loc"][-1:] == ("role",)}
+    return next((each for each in errors if each["loc"][:-1] not in other_kinds), errors[0])

@@ -98,8 +98,8 @@ class Agent:
             text = _("This history can't be continued. {reason}")
             raise ValueError(text.format(reason=problem)) from None
         instructions: Message = {"role": "system", "content": self.instructions}
-        if self.instructions and instructions not in messages:
-            older = list(takewhile(lambda message: message["role"] == "system", messages))
+        older = list(takewhile(lambda message: message["role"] == "system", messages))
+        if self.instructions and older[-1:] != [instructions]:
             messages.insert(len(older), instructions)  # a model heeds the later ones
         messages.append({"role": "user", "content": goal})
         label, specs = model_label(self.model), describe(self.tools)

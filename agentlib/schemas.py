@@ -1,10 +1,10 @@
 """Parameters that are described by hand: a JSON Schema, or the shorthand for one."""
 
+import json
 from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
-from agentlib.arguments import as_written
 from agentlib.i18n import _
 from agentlib.signatures import Converter
 from agentlib.text import shorten
@@ -18,7 +18,7 @@ def read_schema(parameters: Mapping[str, Any], name: str) -> tuple[dict[str, Any
     from jsonschema import Draft202012Validator, SchemaError, validators
     from referencing import Registry
 
-    schema = _expand(as_written(parameters), name)
+    schema = _expand(json.loads(json.dumps(parameters, allow_nan=False, default=repr)), name)
     dialect = validators.validator_for(schema, default=Draft202012Validator)
     try:
         dialect.check_schema(schema)

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -87,7 +88,8 @@ def has_default(parameter: inspect.Parameter) -> bool:
 
 def _is_field(default: object) -> bool:
     """As in `count: int = Field(gt=0)`, which says more of the type and may hold a default."""
-    return hasattr(type(default), "is_required")
+    fields = sys.modules.get("pydantic.fields")  # whoever made a Field has loaded it
+    return fields is not None and isinstance(default, fields.FieldInfo)
 
 
 def _hint(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:

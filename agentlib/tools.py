@@ -187,5 +187,6 @@ def scene_of(tools: Mapping[str, Tool]) -> list[Thing]:
 
 def describe(tools: Tools) -> list[Spec]:
     """The list that a model is handed: descriptions, and no functions."""
-    copies: list[Spec] = json.loads(json.dumps([each.spec for each in by_name(tools).values()]))
+    specs = [each.spec for each in by_name(tools).values()]
+    copies: list[Spec] = json.loads(json.dumps(specs, default=str))
     return copies

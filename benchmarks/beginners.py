@@ -1,6 +1,6 @@
 """Score the practice model on goals of the kind that beginners invent.
 
-    python benchmarks/beginners.py [--misses] benchmarks/tasks/set_1.py ...
+    python -m benchmarks.beginners [--misses] benchmarks/tasks/set_1.py ...
 
 A task counts if the run makes exactly the expected calls, and its answer holds the expected text.
 """

@@ -1,6 +1,6 @@
 """Score the practice model on three parts of the Berkeley Function Calling Leaderboard v4.
 
-    python benchmarks/bfcl.py FOLDER
+    python -m benchmarks.bfcl FOLDER
 
 FOLDER holds multiple.jsonl, irrelevance.jsonl, simple_python.jsonl and possible_answer/.
 """

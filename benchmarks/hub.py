@@ -1,6 +1,6 @@
 """Put a whole class on a real JupyterHub, each learner in a browser, and measure their memory.
 
-Run it as root on Linux; docs/hub.md says what it needs. It moves into mount and process
+Run it as root on Linux; docs/measurements.md says what it needs. It moves into mount and process
 namespaces of its own, so its accounts and processes end with it, however it ends.
 """
 

@@ -107,10 +107,26 @@ def test_start_opens_the_copy_unless_told_not_to(copy, opened):
 
 
 @pytest.mark.parametrize(
-    ("words", "cause"), [(["notes.txt"], "is a file"), (["--copyonly", "mine"], "--copyonly")]
+    ("words", "cause"),
+    [
+        (["notes.txt"], "is a file"),
+        (["--copyonly", "mine"], "--copyonly"),
+        (["my", "course"], '"my course"'),
+    ],
 )
 def test_start_refuses_what_is_no_folder(words, cause, opened, tmp_path):
     write(tmp_path, ["notes.txt"], "mine")
     done = CliRunner().invoke(main, ["start", *words])
     assert done.exit_code == 2 and cause in done.output
     assert contents(tmp_path) == {"notes.txt": "mine"} and not opened
+
+
+def test_start_from_inside_the_copy_makes_no_second_one(copy, opened, monkeypatch):
+    copy_course(copy)
+    monkeypatch.chdir(copy / "notebooks")
+    assert "added: 0" in CliRunner().invoke(main, ["start", copy.name]).output
+    assert f"--ServerApp.root_dir={copy.resolve()}" in opened[0]
+
+
+def test_a_folder_that_cannot_even_be_looked_at_is_a_failure_and_no_crash(original, tmp_path):
+    assert len(copy_course(tmp_path / ("x" * 300), original).failed) == len(FILES)

@@ -181,6 +181,14 @@ def test_what_was_approved_is_what_runs_and_stays_on_record():
     ]
 
 
+def test_an_approval_shows_the_programmers_own_defaults():
+    marker = object()
+    agent = Agent(
+        ScriptedModel([ask("go"), "No."]), {"go": lambda how=marker: 1}, policy=lambda *_: "ask"
+    )
+    assert agent.run(GOAL).events[1].request["parameters"]["how"] is marker
+
+
 def test_new_instructions_come_after_those_in_the_history():
     model = ScriptedModel(["Hello.", "Hola."])
     first = Agent(model, [], instructions="Speak English.").run("Hi.")
@@ -190,6 +198,8 @@ def test_new_instructions_come_after_those_in_the_history():
         "Speak Spanish.",
         "Hi.",
     ]
+    third = Agent(model, [], instructions="Speak English.").begin("Hi.", second.messages)
+    assert third.messages[2]["content"] == "Speak English."
 
 
 class Basket(list):

@@ -57,6 +57,7 @@ def test_version_1_opens_however_an_editor_saved_it(encoding, tmp_path):
         (lambda data: json.dumps(data | {"version": 99}), "newer release: it has version 99"),
         (lambda data: json.dumps(data | {"version": None}), 'damaged: its "version"'),
         (lambda data: json.dumps(data | {"events": [{}]}), "damaged at events.0"),
+        (lambda data: json.dumps(data).replace('"done"', '"over"'), "messages.1.Reply.done"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(damage, cause, tmp_path):

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 import jsonschema
 import pytest
+from pydantic import Field
 
 from agentlib import Tool, describe, execute, tool
 from agentlib.signatures import PLAIN
@@ -154,3 +155,14 @@ def double(number: int): return 2 * number
 print(agentlib.execute({"tool": "double", "parameters": {"number": "4"}}, [double]).text)
 print("pydantic" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"8", b"False"]
+
+
+def test_only_pydantics_field_is_taken_for_one():
+    @dataclasses.dataclass(frozen=True)
+    class Rule:
+        is_required: bool = False
+
+    def apply(count: int = Field(gt=0), rule: Rule = Rule()): ...
+
+    assert tool(apply).spec["parameters"]["required"] == ["count"]
+    assert [execute(ask("apply", count=n), [apply]).status for n in (0, 1)] == ["invalid", "ok"]
