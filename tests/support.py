@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -58,6 +59,11 @@ def real_model_folder():
     weights = try_to_load_from_cache(REAL_MODEL, "model.safetensors")
     require(weights, f"needs {REAL_MODEL}: use it once, which downloads it")
     return Path(weights).parent
+
+
+def file_name(name):
+    """With its accents, unless the locale allows none in a file's name."""
+    return name.encode(sys.getfilesystemencoding(), "ignore").decode(sys.getfilesystemencoding())
 
 
 def free_port():

@@ -15,10 +15,11 @@ from agentcourse.grading.command import grade
 from agentcourse.grading.names import learner_names
 from agentcourse.grading.spreadsheet import as_text
 from agentcourse.grading.submissions import find_submissions
-from tests.support import ROOT, untouched
+from tests.support import ROOT, file_name, untouched
 
 RIGHT = json.loads(solutions_file("en").read_bytes())
 LOOP = [id for id in CHECKS if id.startswith("05")]
+ZOE = file_name("Zoë")
 IMPORTS = "from agentcourse import exercise\nfrom agentlib import describe, execute"
 SIGNS = {"passed": "✓", "failed": "✕", "not_attempted": "○"}
 WRONG_REQUEST = 'ben_request = {"tool": "get_user_data", "parameters": {"user_id": 123}}'
@@ -85,14 +86,14 @@ def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("grading")
     folder = root / "class"
     right = [answer(id, RIGHT[id].replace("\n", "\r\n")) for id in LOOP]
-    write(folder / "Zoë/week 2/work.ipynb", IMPORTS, *right, "counts = 0", encoding="utf-8-sig")
+    write(folder / ZOE / "week 2/work.ipynb", IMPORTS, *right, "counts = 0", encoding="utf-8-sig")
     write(
         folder / "faker_LATE_12_34_01_the_model_only_asks.ipynb",
         FAKER,
         answer("01-request", WRONG_REQUEST),
         'exercise("01-request").check(ben_request)',
         answer("01-count", "times_run = ..."),
-        answer("01-dispatch", "def dispatch(model_output, tools:"),
+        answer("01-dispatch", "def dispatch(model_output tools): ..."),
         'raise ValueError("<script>alert(1)</script>")',
     )
     write(
@@ -135,7 +136,7 @@ def graded(tmp_path_factory):
 @pytest.mark.parametrize(
     ("learner", "lesson", "expected"),
     [
-        ("Zoë", "05", "✓✓✓✓✓"),
+        (ZOE, "05", "✓✓✓✓✓"),
         ("faker", "01", "✕○✕○"),
         ("crash", "05", "✓○✕✓○"),
         ("endless", "05", "✕✓○✓○"),
@@ -175,7 +176,7 @@ def test_the_report_tells_each_problem(graded):
         "empty",
     ):
         assert text in problems
-    assert "Zoë" not in problems
+    assert ZOE not in problems
 
 
 def test_the_report_shows_text_as_text_and_loads_nothing(graded):

@@ -6,7 +6,7 @@ import pytest
 from agentcourse import Shop
 from agentlib import Agent, execute
 from agentlib.models import PracticeModel
-from tests.support import ask
+from tests.support import ask, file_name
 
 
 @pytest.fixture
@@ -72,8 +72,9 @@ def test_no_name_leads_out_of_a_folder(shop):
 
 
 def test_a_report_never_overwrites_another(shop):
-    statuses = [use(shop, "write_report", filename="año.txt", text=t).status for t in ("ñ", "x")]
-    assert statuses == ["ok", "failed"] and (shop.reports / "año.txt").read_text("utf-8") == "ñ"
+    name = file_name("año.txt")
+    statuses = [use(shop, "write_report", filename=name, text=t).status for t in ("ñ", "x")]
+    assert statuses == ["ok", "failed"] and (shop.reports / name).read_text("utf-8") == "ñ"
 
 
 @pytest.mark.parametrize(

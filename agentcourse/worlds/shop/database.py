@@ -25,7 +25,7 @@ class Database(sqlite3.Connection):
     def restore(self, serialized: bytes) -> None:
         for cursor in list(self._cursors):  # SQLite refuses while a query has unread rows
             with suppress(sqlite3.ProgrammingError):  # it is closed already
-                cursor.execute("")
+                cursor.execute("SELECT 1").fetchall()  # ends its query, and leaves it usable
         self.rollback()
         with closing(sqlite3.connect(":memory:")) as saved:
             saved.deserialize(serialized)
