@@ -99,7 +99,8 @@ def _widgets() -> str:
     browser = next((json.loads(p.read_bytes())["version"] for p in manifests if p.exists()), "")
     if not browser or WIDGET_MANAGERS.get(kernel.split(".")[0]) != browser.split(".")[0]:
         text = _("ipywidgets {kernel} has no matching extension in JupyterLab.")
-        raise Trouble(f"{text.format(kernel=kernel)} {_reinstall()}")
+        fix = _("Run: {python} -m pip install --upgrade ipywidgets jupyterlab-widgets")
+        raise Trouble(f"{text.format(kernel=kernel)} {fix.format(python=sys.executable)}")
     return _("ipywidgets {kernel} matches JupyterLab's extension").format(kernel=kernel)
 
 

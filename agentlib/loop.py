@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from agentlib.budget import Budget, Meter
 from agentlib.execution import Cleared, Observation, check, error, perform
+from agentlib.history import check_history
 from agentlib.i18n import _
 from agentlib.messages import (
     Message,
@@ -15,13 +16,13 @@ from agentlib.messages import (
     Reply,
     Request,
     accept_reply,
-    check_history,
     ids_in,
     model_label,
 )
 from agentlib.policy import Policy
 from agentlib.run import Event, Run
-from agentlib.tools import Tools, by_name, describe, scene_of
+from agentlib.tools import Tools, by_name, describe
+from agentlib.worlds import scene_of
 
 Steps = Generator[Event, None, Run]  # yields events, and returns the run
 

@@ -165,26 +165,6 @@ def _named(function: Function, name: str) -> Tool:
     return replace(function, spec={**function.spec, "name": name})
 
 
-def worlds_of(tools: Mapping[str, Tool]) -> list[World]:
-    worlds = [each.world for each in tools.values() if each.world is not None]
-    return list({id(world): world for world in worlds}.values())
-
-
-def checkpoint(tools: Mapping[str, Tool]) -> Callable[[], None]:
-    """Returns a function that puts the tools' worlds back as they are now."""
-    snapshots = [(world, world.snapshot()) for world in worlds_of(tools)]
-
-    def restore() -> None:
-        for world, snapshot in snapshots:
-            world.restore(snapshot)
-
-    return restore
-
-
-def scene_of(tools: Mapping[str, Tool]) -> list[Thing]:
-    return [thing for world in worlds_of(tools) for thing in world.scene()]
-
-
 def describe(tools: Tools) -> list[Spec]:
     """The list that a model is handed: descriptions, and no functions."""
     specs = [each.spec for each in by_name(tools).values()]

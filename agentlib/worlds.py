@@ -1,5 +1,6 @@
 """What tools act on. A tool needs no world, but one that has it can be drawn and rewound."""
 
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from typing_extensions import TypedDict
@@ -17,3 +18,29 @@ class World(Protocol):
     def snapshot(self) -> Any: ...
     def restore(self, snapshot: Any, /) -> None: ...
     def scene(self) -> list[Thing]: ...
+
+
+class Acting(Protocol):
+    """A tool, as far as worlds care."""
+
+    world: World | None
+
+
+def worlds_of(tools: Mapping[str, Acting]) -> list[World]:
+    worlds = [each.world for each in tools.values() if each.world is not None]
+    return list({id(world): world for world in worlds}.values())
+
+
+def checkpoint(tools: Mapping[str, Acting]) -> Callable[[], None]:
+    """Returns a function that puts the tools' worlds back as they are now."""
+    snapshots = [(world, world.snapshot()) for world in worlds_of(tools)]
+
+    def restore() -> None:
+        for world, snapshot in snapshots:
+            world.restore(snapshot)
+
+    return restore
+
+
+def scene_of(tools: Mapping[str, Acting]) -> list[Thing]:
+    return [thing for world in worlds_of(tools) for thing in world.scene()]

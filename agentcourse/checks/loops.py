@@ -12,8 +12,9 @@ from agentcourse.checks.calling import Call, Line
 from agentcourse.checks.trial import USUAL_CAUSES, NotAttempted, Trial, code
 from agentcourse.watching.watcher import watch_with_result
 from agentlib import Agent, ModelError, Run, describe, execute
+from agentlib.history import check_history
 from agentlib.i18n import N_, _
-from agentlib.messages import Message, Reply, Spec, check_history
+from agentlib.messages import Message, Reply, Spec
 from agentlib.models import ScriptedModel
 from agentlib.models.practice.values import facts, read_data
 from agentlib.trace import Fault

@@ -14,7 +14,7 @@ from agentlib import Agent, Event, Observation, Tool, ToolError
 from agentlib.i18n import _
 from agentlib.messages import ERROR, Message, Model, Reply, Spec, model_label
 from agentlib.policy import Policy, Verdict
-from agentlib.tools import checkpoint
+from agentlib.worlds import checkpoint
 
 
 class Take:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agentcourse.scoring.results import Attempt, Results
 from agentlib import Agent, ModelError, Run
 from agentlib.i18n import _
-from agentlib.tools import checkpoint
+from agentlib.worlds import checkpoint
 
 
 class Task(NamedTuple):

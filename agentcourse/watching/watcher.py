@@ -17,8 +17,9 @@ from agentlib.arguments import as_written
 from agentlib.i18n import _
 from agentlib.messages import Model, Reply, Request, accept_reply, model_label
 from agentlib.text import shorten, to_text
-from agentlib.tools import Tools, by_name, scene_of
+from agentlib.tools import Tools, by_name
 from agentlib.trace import Trace
+from agentlib.worlds import scene_of
 
 MAX_EVENTS = 5_000
 

@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
+from agentlib.history import check_input
 from agentlib.i18n import _
-from agentlib.messages import Message, Reply, Spec, check_input, ids_in
+from agentlib.messages import Message, Reply, Spec, ids_in
 from agentlib.models import server
 from agentlib.models.wire import (
     Names,

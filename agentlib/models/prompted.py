@@ -8,17 +8,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from agentlib.history import check_input
 from agentlib.i18n import _
-from agentlib.messages import (
-    Message,
-    Reply,
-    Request,
-    Spec,
-    check_input,
-    claim_id,
-    ids_in,
-    model_label,
-)
+from agentlib.messages import Message, Reply, Request, Spec, claim_id, ids_in, model_label
 from agentlib.models.wire import read_arguments
 
 Turn = dict[str, str]  # {"role": "system" | "user" | "assistant", "content": ...}

@@ -9,11 +9,11 @@ from agentlib.i18n import _
 from agentlib.loop import Agent, Steps
 from agentlib.messages import Message, Reply, Spec, model_label
 from agentlib.run import Event, Run
-from agentlib.tools import checkpoint
 from agentlib.views import wording
 from agentlib.views.picture import invitation
 from agentlib.views.stage import Wait, last_step, stage
 from agentlib.views.widget import PLAYING, Widget, controls, text_box
+from agentlib.worlds import checkpoint
 
 MILLISECONDS_A_STEP = 900
 

@@ -11,7 +11,8 @@ from agentlib.models.practice import PracticeModel
 from agentlib.models.practice.cards import Card
 from agentlib.policy import Policy
 from agentlib.run import Run
-from agentlib.tools import Tool, ToolError, checkpoint
+from agentlib.tools import Tool, ToolError
+from agentlib.worlds import checkpoint
 
 
 class SecondTry:

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agentlib import Agent, Budget, ModelError, Run, ToolError, tool
-from agentlib.messages import check_history
+from agentlib.history import check_history
 from agentlib.models import ScriptedModel
 from agentlib.views.picture import comparison, picture
 from agentlib.views.stage import last_step, stage

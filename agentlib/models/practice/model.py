@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from agentlib.history import check_input
 from agentlib.i18n import _
-from agentlib.messages import Message, Reply, Request, Spec, check_input, claim_id, ids_in
+from agentlib.messages import Message, Reply, Request, Spec, claim_id, ids_in
 from agentlib.models.practice.cards import Card, scores
 from agentlib.models.practice.goals import tasks
 from agentlib.models.practice.memory import Step

@@ -1,0 +1,61 @@
+"""What a real API refuses to read. Every model here refuses the same, and says why."""
+
+import reprlib
+from collections.abc import Iterable
+
+from agentlib.i18n import _
+from agentlib.messages import ModelError, is_message
+
+
+def check_input(messages: object, specs: object) -> None:
+    """What a model does before anything else: refuse what a real API would refuse."""
+    if not isinstance(messages, list | tuple):
+        raise ModelError(_('A model takes a list of messages: [{"role": "user", "content": ...}].'))
+    check_history(messages)
+    if not (isinstance(specs, list | tuple) and all(map(_is_spec, specs))):
+        raise ModelError(
+            _(
+                "A model takes a list of specs, never functions, and a spec has a name, a "
+                "description and parameters as a JSON Schema. Pass describe(tools)."
+            )
+        )
+
+
+def _is_spec(value: object) -> bool:
+    match value:
+        case {"name": str(), "description": str(), "parameters": dict(schema)}:
+            return not schema or schema.get("type") == "object" or "properties" in schema
+    return False
+
+
+def check_history(messages: Iterable[object]) -> None:
+    """Refuse, as a real API does, a history in which requests and observations don't pair up."""
+    waiting: dict[str, str] = {}
+    for index, message in enumerate(messages):
+        if not is_message(message):
+            raise ModelError(
+                _(
+                    "messages[{index}] is not a message: {value}. A message is a dict with a "
+                    '"role" and a "content" that is a string. An observation also has its '
+                    'request\'s "id", and a reply goes in whole, as the model returned it.'
+                ).format(index=index, value=reprlib.repr(message))
+            )
+        if message["role"] == "tool":
+            if waiting.pop(message["id"], None) is None:
+                raise ModelError(
+                    _(
+                        "The observation with id {id} answers no open request. Append the "
+                        "model's reply first, then one observation for each of its requests."
+                    ).format(id=message["id"])
+                )
+        elif waiting:
+            break
+        elif message["role"] == "assistant":
+            waiting = {request["id"]: request["tool"] for request in message["requests"]}
+    for request_id, name in waiting.items():
+        raise ModelError(
+            _(
+                "The request for `{tool}` (id {id}) has no observation. After the reply, append "
+                '{{"role": "tool", "id": "{id}", "content": ...}}.'
+            ).format(tool=name, id=request_id)
+        )
