@@ -69,9 +69,8 @@ def _transport(command: Command | MCPServer, env: Mapping[str, str] | None, log:
         words = [os.fspath(word) for word in command]
     if Path(words[0]).suffix == ".py":
         words.insert(0, sys.executable)
-    given = {name: os.environ[name] for name in LOCALE_VARIABLES & os.environ.keys()} | {
-        **(env or {})
-    }
+    given = {name: os.environ[name] for name in LOCALE_VARIABLES & os.environ.keys()}
+    given.update(env or {})
     return stdio_client(StdioServerParameters(command=words[0], args=words[1:], env=given), log)
 
 
