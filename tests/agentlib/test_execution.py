@@ -102,7 +102,7 @@ def looped():
         ({datetime.date(2026, 1, 2): 1}, '{"2026-01-02": 1}'),
         (b"\xff", "b'\\xff'"),
         (looped(), "[[...]]"),
-        (iter([1, 2]), "[1, 2]"),
+        pytest.param(iter([1, 2]), "[1, 2]", id="iterator"),
         ("\ud83d", "\\ud83d"),
     ],
     ids=ascii,
