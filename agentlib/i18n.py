@@ -7,7 +7,7 @@ from pathlib import Path
 
 LOCALE = Path(__file__).with_name("locale")
 # A program that we start needs these, or it would spell a folder with accents in another way.
-LOCALE_VARIABLES = {"LANG", "LC_ALL", "LC_CTYPE", "PYTHONUTF8"}
+LOCALE_VARIABLES = {"LANG", "LC_ALL", "LC_CTYPE", "LOCPATH", "PYTHONUTF8"}
 
 
 @cache

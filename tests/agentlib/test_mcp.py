@@ -32,6 +32,15 @@ def test_every_page_and_kind_of_result_becomes_an_ordinary_tool(server, monkeypa
     assert "is closed" in execute(ask("env"), tools).text
 
 
+@pytest.mark.parametrize("name", ["LANG", "LC_ALL", "LOCPATH"])
+def test_a_server_gets_the_locale_and_the_place_where_it_is_kept(name, tmp_path, monkeypatch):
+    monkeypatch.setenv(name, "C.UTF-8")
+    program = tmp_path / "tell.py"
+    program.write_text(f"import os; raise SystemExit(os.getenv({name!r}, 'unset'))", "utf-8")
+    with pytest.raises(ServerError, match=r"C\.UTF-8$"), connect(program):
+        pass
+
+
 def test_a_servers_hint_is_no_permission(server):
     with connect(server(), effects={"env": "read"}) as tools:
         statuses = [
