@@ -18,6 +18,13 @@ if sys.version_info < (3, 11):
         "from python.org and run start.py with that." % sys.version_info[:2]
     )
 
-from scripts.bootstrap import main
+import runpy
+from pathlib import Path
+
+# An update that was cut short is finished first, since nothing else may start until then.
+here = Path(__file__).resolve().parent
+runpy.run_path(str(here / "agentcourse/copies/finishing.py"))["finish"](here)
+
+from scripts.bootstrap import main  # noqa: E402
 
 sys.exit(main(sys.argv[1:]))

@@ -78,6 +78,15 @@ class Commands(click.Group):
             ctx.meta["lang"] = found.lang
         return super().parse_args(ctx, rest or ["lab"])
 
+    def invoke(self, ctx: click.Context) -> object:
+        """A full disk or a locked file is nobody's bug, and needs no traceback."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click ends quietly for this
+            raise
+        except OSError as error:
+            raise click.ClickException(str(error)) from None
+
 
 @click.group(cls=Commands)
 def main() -> None:
@@ -176,7 +185,7 @@ def local() -> None:
     try:
         for said in install():
             click.echo(said)
-    except (ModelError, OSError, Trouble) as error:
+    except (ModelError, Trouble) as error:
         raise click.ClickException(str(error)) from None
     except KeyboardInterrupt:
         sys.exit(_("\nStopped. Run the same command again to finish installing."))

@@ -1,7 +1,5 @@
-"""Where the course is, and how a file is written in it."""
+"""Where the course is."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,23 +26,6 @@ def course_folder() -> Path | None:
     """The course that this folder is part of, or else the checkout that this code is in."""
     folders = (Path.cwd(), *Path.cwd().parents, PACKAGE.parent)
     return next((folder for folder in folders if (folder / INDEX).is_file()), None)
-
-
-@contextmanager
-def whole(path: Path) -> Iterator[Path]:
-    """A draft to write, which then takes the file's place. Half a file must not pass for work."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    with whole(path) as draft:
-        draft.write_bytes(content)
 
 
 def copy_course(folder: Path, original: Path = ORIGINAL) -> "Copied":

@@ -12,6 +12,7 @@ import click
 import nbformat
 from playwright.sync_api import Browser, sync_playwright
 
+from agentcourse.copies.writing import Output
 from agentcourse.site.build import build_site
 from agentcourse.site.lite import build_lite
 from scripts.notebooks import tidied, to_json
@@ -57,7 +58,7 @@ def main(rounds: int) -> None:
     cell = nbformat.v4.new_code_cell("import ipywidgets\nipywidgets.IntSlider()")
     bare = {"one.ipynb": to_json(tidied(nbformat.v4.new_notebook(cells=[cell]))).encode()}
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        build_site(Path(scratch, "course"), None)
+        build_site(Output(Path(scratch, "course"), "site"), None)
         build_lite(Path(scratch, "bare/run"), bare, {})
         launch = {"executable_path": chromium(), "args": NOWHERE_ELSE}
         seen: dict[tuple[str, str], list[tuple[float, float]]] = {}

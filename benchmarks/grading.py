@@ -32,8 +32,8 @@ def main(learners: int, platform: str) -> None:
         said = command("grade", root / "in.zip", *options)
         seconds = time.perf_counter() - start
         rows = (root / "out/upload.csv").read_bytes().splitlines()
-    due = term.sheet(*about, filled=True).splitlines()
-    wrong = sum(row != right for row, right in zip(rows, due, strict=True))
+    due = term.upload(*about).splitlines()
+    wrong = len({*rows} ^ {*due})
     print(*(line for line in said.splitlines() if line.startswith("Learners")))
     print(f"{learners} hand-ins in {seconds:.0f} s, on {os.cpu_count()} cores. Wrong rows: {wrong}")
 

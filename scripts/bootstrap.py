@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
-STAMP = VENV / "course-installed.txt"  # written last, so it is there only if all went well
+STAMP = VENV / "course-installed.txt"  # empty until the first install has gone well
 
 
 def _(message: str) -> str:
@@ -83,15 +83,17 @@ def is_ready(extra: str = "") -> bool:
 
 
 def install() -> None:
-    # An environment that was never finished may hold half a package, so it is made anew.
-    # One that was finished is only updated, which keeps a large extra such as torch.
-    finished = STAMP.exists() and PYTHON.exists()
-    STAMP.unlink(missing_ok=True)
+    # An environment that we began and never finished may hold half a package, so it is made anew.
+    # Any other is only updated, which keeps what its owner put there, such as torch.
+    is_broken = STAMP.exists() and not (STAMP.stat().st_size and PYTHON.exists())
+    is_new = is_broken or not VENV.exists()
     say(_("[1/2] Making a private Python environment in .venv"))
     run(
-        [sys.executable, "-m", "venv", *([] if finished else ["--clear"]), str(VENV)],
+        [sys.executable, "-m", "venv", *(["--clear"] if is_broken else []), str(VENV)],
         _("Python could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv"),
     )
+    if is_new:
+        STAMP.touch()
     say(_("[2/2] Installing Jupyter and the course. This takes a few minutes, and happens once."))
     pip("-r", "requirements.txt")
     STAMP.write_text(fingerprint(), encoding="utf-8")

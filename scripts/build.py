@@ -5,7 +5,6 @@ python -m scripts.build --check         change nothing, and fail if one is stale
 """
 
 import difflib
-import os
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,9 +16,11 @@ from typing import Literal
 import click
 from nbformat import NotebookNode
 
+from agentcourse.copies.parts import LIST
 from agentcourse.exercises import blanks
 from agentcourse.exercises.exercise import solutions_file
 from agentcourse.real import recordings
+from agentlib.support.files import write_whole
 from scripts import (
     catalogues,
     evidence,
@@ -29,6 +30,7 @@ from scripts import (
     notebooks,
     requirements,
     reveals,
+    shipped,
     slides,
     translation,
 )
@@ -63,6 +65,7 @@ def derived(only: tuple[Path, ...], mode: Mode) -> Iterator[File | Todo]:
         kept = {recording_of(path, language) for language in languages for path in paths}
         yield from ((path, "") for path in sorted({*recordings.FOLDER.glob("*.json")} - kept))
         yield ROOT / "requirements.txt", requirements.pinned()
+        yield ROOT / LIST, shipped.listed()
 
 
 def _catalogues(language: str, only: tuple[Path, ...], tidy: bool) -> Iterator[File | Todo]:
@@ -126,7 +129,7 @@ def _run(notebook: NotebookNode, source: Path, language: str, mode: Mode) -> Fil
             notebooks.executed(notebook, source.parent, journal.settings)
         except BaseException:
             if live:  # what took minutes to record is kept for the next try
-                write(path, journal.added_to(path).encode())
+                write_whole(path, journal.added_to(path).encode())
             if not journal.missing:
                 raise
         if journal.missing:
@@ -142,18 +145,10 @@ def _short(path: Path) -> str:
     return path.relative_to(ROOT).as_posix()
 
 
-def write(path: Path, content: bytes) -> None:
-    """All at once, so that a kernel or another build never reads half a file."""
-    if not content:
-        path.unlink(missing_ok=True)
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _holds_work(path: Path) -> bool:
+    """A derived notebook that somebody has changed, such as an exercise with their answers."""
+    is_derived = path.suffix == ".ipynb" and path not in lessons.english_notebooks()
+    return is_derived and path.exists() and not notebooks.is_as_built(path)
 
 
 def comparable(content: bytes) -> list[str]:
@@ -174,8 +169,10 @@ def build(only: tuple[Path, ...], mode: Mode) -> None:
         path, content = item
         fresh = content.encode() if isinstance(content, str) else content
         stored = path.read_bytes() if path.exists() else b""
-        if not check and fresh != stored:
-            write(path, fresh)
+        if fresh != stored and _holds_work(path):
+            todo.append(f"{_short(path)} was changed by hand, so it is kept. Move it, and build.")
+        elif not check and fresh != stored:
+            write_whole(path, fresh) if fresh else path.unlink()
             click.echo(f"Wrote {_short(path)}")
         elif changes := list(difflib.unified_diff(comparable(stored), comparable(fresh), n=0)):
             click.echo("\n".join(line[:200] for line in changes[2:12]))

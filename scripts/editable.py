@@ -1,19 +1,32 @@
-"""A build hook, so that an editable install works from a folder such as `José/`.
+"""The build hook. It fills a wheel from shipped.txt, and mends an editable install's path.
 
-Its path goes into a .pth file as UTF-8, which older Pythons read in the locale's encoding.
+That path, such as `José/`, goes into a .pth file as UTF-8, which older Pythons read in the
+locale's encoding.
 """
 
 import base64
 import hashlib
 import os
 import re
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+MATERIAL = "agentcourse/material/"
 
-class AsciiPaths(BuildHookInterface):  # type: ignore[misc]
+
+class Hook(BuildHookInterface):  # type: ignore[misc]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        """What `start` copies, and what `release` adds, travels inside the package."""
+        if version == "editable":
+            return
+        for name in Path(self.root, "shipped.txt").read_text("utf-8").splitlines():
+            is_code = name.startswith(("agentlib/", "agentcourse/"))
+            if Path(self.root, name).is_file():
+                build_data["force_include"][name] = ("" if is_code else MATERIAL) + name
+
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         if version != "editable":
             return

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from agentcourse.classroom.command import EXAMPLE
 from agentcourse.cli import main
 from agentcourse.exercises.exercise import solutions_file
+from agentcourse.grading.corrections import owners_csv
 from agentcourse.grading.grades import Mark
 from agentcourse.grading.marking import Marking
 
@@ -70,10 +71,10 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def sorted_out(folder, roster=None):
+def sorted_out(folder, roster=None, corrected={}):  # noqa: B006
     """What the grader makes of a folder before it runs anything."""
     with TemporaryDirectory() as scratch:
-        marking = Marking(folder, Path(scratch), [], roster)
+        marking = Marking(folder, Path(scratch), [], roster, corrected=corrected)
     to_run = {each.result.place for each in marking.submissions}
     for submission in marking.submissions:
         submission.result.marks = dict.fromkeys(submission.exercises, Mark("passed"))
@@ -82,6 +83,8 @@ def sorted_out(folder, roster=None):
             who.name: [each.place for each in who.results if each.place in to_run]
             for who in marking.learners
         },
+        held=[who.name for who in marking.learners if who.unsettled],
+        owners=owners_csv(marking.learners),
         warnings=list(marking.warnings()),
         fates={entry.place: entry.fate for entry, _owner in marking.files()},
         submissions=marking.submissions,

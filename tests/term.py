@@ -87,18 +87,29 @@ def download(platform, path, names, count, seed=0):
     return files, students
 
 
-def sheet(platform, students, assignment, points, filled=False):
-    """The export, or what the upload should be."""
+def sheet(platform, students, assignment, points):
+    """The platform's export."""
     total = f"{sum(points.values()):.2f}"
     if platform == "Canvas":
-        lines = [f"Student,ID,SIS Login ID,Section,{assignment} (77),Final Score"]
-        lines += [f"    Points Possible,,,,{total},(read only)"]
-        row = '"{last}, {first}",{number},00{number},A,{grade},0.00'
+        lines = [f"Student,ID,SIS Login ID,Section,{assignment} (77),Midterm (78),Final Score"]
+        lines += [f"    Points Possible,,,,{total},100.00,(read only)"]
+        row = '"{last}, {first}",{number},00{number},A,,61.00,0.00'
     else:
         lines = ['\ufeffIdentifier,"Full name",Grade,"Maximum Grade","Last modified (grade)"']
-        row = '"Participant {number}","{first} {last}",{grade},{total},-'
-    for each in [*students, Student("Never", "Seen", 999, None)]:
-        known = filled and each.passes is not None
-        grade = f"{sum(points[id] for id in each.passes):.2f}" if known else ""
-        lines.append(row.format(**vars(each), grade=grade, total=total))
+        row = '"Participant {number}","{first} {last}",,{total},-'
+    everyone = [*students, Student("Never", "Seen", 999, None)]
+    lines += [row.format(**vars(each), total=total) for each in everyone]
     return "\n".join([*lines, ""]).encode()
+
+
+def upload(platform, students, assignment, points):
+    """What the file to upload should be."""
+    if platform == "Canvas":
+        lines = [f"Student,ID,SIS Login ID,Section,{assignment} (77)"]
+        row = '"{last}, {first}",{number},00{number},A,{grade:.2f}'
+    else:
+        lines = ["Identifier,Full name,Grade,Last modified (grade)"]
+        row = "Participant {number},{first} {last},{grade:.2f},-"
+    for each in (each for each in students if each.passes is not None):
+        lines.append(row.format(**vars(each), grade=sum(points[id] for id in each.passes)))
+    return "\r\n".join([*lines, ""]).encode()

@@ -52,6 +52,20 @@ def test_a_dead_server_loses_no_conversation(folder):
     assert goals(folder) == ["Search the guide for printer", "Hello?"]
 
 
+def test_a_second_terminal_cannot_erase_the_turns_of_the_first(folder):
+    words = [sys.executable, "-u", "assistant.py", "documents"]
+    with subprocess.Popen(
+        words, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as first:
+        assert any(b"Ctrl-C" in line for line in first.stdout)
+        code, said = python(folder, *words[1:], typed="Second.\n")
+        assert code == 1 and "open in another chat" in said
+        assert python(folder, *words[1:], "--conversation", "b.json", typed="Second.\n")[0] == 0
+        first.kill()
+    assert python(folder, *words[1:], typed="After a crash.\n")[0] == 0
+    assert goals(folder) == ["After a crash."]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl-C only to a whole console")
 def test_ctrl_c_at_an_approval_writes_nothing_and_keeps_the_turn(folder):
     with subprocess.Popen(

@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -15,9 +16,11 @@ def commands(tmp_path, monkeypatch):
 
     def call(command, cwd):
         ran.append(" ".join(command[2:]))
+        (tmp_path / "venv").mkdir(exist_ok=True)
         (tmp_path / "python").touch()
         return 0
 
+    monkeypatch.setattr(bootstrap, "VENV", tmp_path / "venv")
     monkeypatch.setattr(bootstrap, "PYTHON", tmp_path / "python")
     monkeypatch.setattr(bootstrap, "STAMP", tmp_path / "stamp")
     monkeypatch.setattr(bootstrap, "hand_over", ran.append)
@@ -48,6 +51,15 @@ def test_an_interrupted_install_is_begun_anew(commands, monkeypatch):
         bootstrap.main([])
     bootstrap.main([])
     assert commands[1].startswith("venv --clear") and commands[-1] == ["lab"]
+
+
+def test_an_environment_that_was_there_before_is_never_emptied(commands, monkeypatch):
+    bootstrap.VENV.mkdir()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="again"):
+        patch.setattr(bootstrap, "pip", Mock(side_effect=KeyboardInterrupt))
+        bootstrap.main([])
+    bootstrap.main([])
+    assert commands[-1] == ["lab"] and not [each for each in commands if "--clear" in each]
 
 
 def test_new_requirements_update_the_environment_and_keep_its_extras(commands):

@@ -9,6 +9,7 @@ from agentcourse import course
 from agentcourse.classroom.folder import Class, class_file, current_class
 from agentcourse.classroom.options import with_a_class
 from agentcourse.copies.parts import files_in
+from agentcourse.copies.writing import Output, change, require_empty
 from agentlib.i18n import _
 
 EXAMPLE = Path(__file__).with_name("example")
@@ -24,11 +25,7 @@ def new_class(folder: Path | None) -> None:
         raise click.ClickException(
             _("This copy is a release. Make the next one from the whole course.")
         )
-    try:
-        for path in files_in(EXAMPLE):
-            course.write_whole(folder / path.relative_to(EXAMPLE), path.read_bytes())
-    except OSError as error:
-        raise click.ClickException(str(error)) from None
+    change(folder, {path.relative_to(EXAMPLE).as_posix(): path for path in files_in(EXAMPLE)})
     click.echo(_("An example class is in {folder}. Begin with class.toml.").format(folder=folder))
     if not ((file := class_file()) and file.parent.samefile(folder)):
         text = _('Add --class "{folder}" to the commands that use it, or run them there.')
@@ -47,18 +44,15 @@ def verify() -> None:
 @with_a_class
 def release(out: Path) -> None:
     """Verify the class, and make the copy that learners get: a zip, or else a new folder OUT."""
-    from agentcourse.classroom.release import release_files, write_release
+    from agentcourse.classroom.release import as_zip, release_files
 
     found = _the_class()
-    if out.suffix.lower() != ".zip":
-        require_empty(out)
-    files = release_files(found) if is_sound(found) else None
-    if not files:
+    output = Output(out.parent, "release") if out.suffix.lower() == ".zip" else None
+    output.require_room([out.name]) if output else require_empty(out)
+    if not is_sound(found):
         raise click.ClickException(_("Nothing was released. Mend what failed, and run this again."))
-    try:
-        write_release(files, out)
-    except OSError as error:
-        raise click.ClickException(str(error)) from None
+    files = release_files(found)
+    output.add({out.name: as_zip(files, out.stem)}) if output else change(out, files)
     text = _(
         "Wrote {out}. It has no solutions/ and no roster. Learners begin with: python start.py"
     )
@@ -81,9 +75,3 @@ def is_sound(found: Class) -> bool:
         click.echo(f"{'ok  ' if good else 'FAIL'}  {text}")
         sound &= good
     return sound
-
-
-def require_empty(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        text = _("{folder} is not empty, and nothing in it was changed. Give a new folder.")
-        raise click.ClickException(text.format(folder=folder))

@@ -1,8 +1,11 @@
 """The course as a class gets it: with the lecturer's material, and without the solutions."""
 
+import io
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -16,8 +19,8 @@ from agentcourse.classroom.folder import SOLUTIONS, Class
 from agentcourse.classroom.mistakes import ClassError
 from agentcourse.classroom.verify import gives_away, holds_answers
 from agentcourse.copies import manifest
-from agentcourse.copies.parts import EXAMPLE, files_in, material_of, program_of
-from agentcourse.exercises.blanks import answers, as_json, without_answers
+from agentcourse.copies.parts import EXAMPLE, LIST, files_in, published_of
+from agentcourse.exercises.blanks import answers, as_json, exercise_id, without_answers
 from agentcourse.grading.reading import LESSON_TAG
 from agentcourse.markup import render
 from agentcourse.notebook_files import read, tags, to_json
@@ -29,15 +32,17 @@ APART = ("solutions/", "exercises/", f"{course.CLASS}/", EXAMPLE)
 
 def release_files(found: Class | None) -> Files:
     """With no class, it is the whole course, solutions and all."""
-    if not (course.ORIGINAL / "solutions").is_dir():
+    if not ((course.ORIGINAL / "solutions").is_dir() and (course.ORIGINAL / LIST).is_file()):
         raise ClassError(_("This copy is a release. Make the next one from the whole course."))
-    sources = material_of(course.ORIGINAL) | program_of(course.ORIGINAL)
-    files = _without_tries(sources, found)
+    sources = published_of(course.ORIGINAL)
+    files = _without_tries(sources)
     if not found:
         return files | {n: p.read_bytes() for n, p in sources.items() if n.startswith("solutions/")}
     for name in (name for name in files if name.startswith("agentcourse/exercises/solutions.")):
         files[name] = _uncounted(json.loads(files[name]), found)
-    files |= {f"{course.CLASS}/{name}": content for name, content in _own(found)}
+    own = dict(_own(found))
+    _require_no_answers(own, found)
+    files |= {f"{course.CLASS}/{name}": content for name, content in own.items()}
     for code in languages():
         name = course.INDEX if code == "en" else course.INDEX.replace("/", f"/{code}/")
         with in_language(code):
@@ -49,26 +54,20 @@ def release_files(found: Class | None) -> Files:
     return files | {manifest.NAME: manifest.as_bytes(hashes, datetime.now(UTC).isoformat())}
 
 
-def _without_tries(sources: dict[str, Path], found: Class | None) -> Files:
+def _without_tries(sources: dict[str, Path]) -> Files:
     """The exercises are made anew, since the lecturer may have tried them in this very copy."""
     files = {}
     for name, path in sources.items():
         exercise = name.replace("solutions/", "exercises/", 1)
         if name.startswith("solutions/") and exercise in sources:
             files[exercise] = to_json(without_answers(read(path))).encode()
-        elif name.startswith(APART) or (found and _is_private(path, found)):
+        elif name.startswith(APART):
             continue
         elif holds_answers(path):
             raise ClassError(gives_away(name))
         else:
             files[name] = path.read_bytes()
     return files
-
-
-def _is_private(path: Path, found: Class) -> bool:
-    """The lecturer may keep their folder, or the roster, anywhere in the course."""
-    own = [each.resolve() for each in (found.settings.roster, found.folder) if each]
-    return any(path.is_relative_to(p) and not course.ORIGINAL.is_relative_to(p) for p in own)
 
 
 def _for_learners() -> str:
@@ -98,6 +97,27 @@ def _own(found: Class) -> Iterator[tuple[str, bytes]]:
     for name, notebook in solved.items():
         yield f"exercises/{name}", to_json(without_answers(notebook, found.checks)).encode()
     yield SOLUTIONS, _uncounted(answers(solved.values(), found.checks), found)
+
+
+def _require_no_answers(own: Files, found: Class) -> None:
+    """No file may hold every line that a solution which counts adds to its starter."""
+    lines = {name: _lines(name, content) for name, content in own.items()}
+    for path in found.notebooks("solutions"):
+        for starter, answer in pairwise(read(path).cells):
+            id = exercise_id(answer, found.checks)
+            added = _lines("", answer.source.encode()) - _lines("", starter.source.encode())
+            for name in (name for name in own if found.counts(id) and set() < added <= lines[name]):
+                text = _("{name} holds the solution of {id}, and learners would get it. Change it.")
+                raise ClassError(text.format(name=name, id=id))
+
+
+def _lines(name: str, content: bytes) -> set[bytes]:
+    """Without their indentation, and without comments."""
+    if name.endswith(".ipynb"):
+        with suppress(ValueError, LookupError, TypeError):  # then it is read as plain text
+            cells = json.loads(content)["cells"]
+            content = "\n".join("".join(cell["source"]) for cell in cells).encode()
+    return {line.partition(b"#")[0].strip() for line in content.splitlines()} - {b""}
 
 
 def _marked_as_a_lesson(path: Path) -> bytes:
@@ -140,11 +160,8 @@ def _index(path: Path, code: str, found: Class) -> bytes:
     return to_json(notebook).encode()
 
 
-def write_release(files: Files, out: Path) -> None:
-    if out.suffix.lower() != ".zip":
+def as_zip(files: Files, folder: str) -> bytes:
+    with ZipFile(zipped := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            course.write_whole(out / name, content)
-        return
-    with course.whole(out) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(f"{out.stem}/{name}", content)
+            archive.writestr(f"{folder}/{name}", content)
+    return zipped.getvalue()

@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import combinations, pairwise
 from pathlib import Path
 
 from agentcourse.classroom.mistakes import ClassError
-from agentcourse.classroom.tables import Row, read_table
-from agentcourse.grading.words import folded, is_filler, joined, words
+from agentcourse.classroom.tables import Row, as_id, read_table
+from agentcourse.grading.words import folded, joined, words
 from agentlib.i18n import _
 
 FULL = {"name", "fullname", "student", "studentname", "learner", "nombrecompleto", "estudiante"}
@@ -30,7 +31,7 @@ class Person:
     name: str
     ids: tuple[str, ...]  # numbers first, then addresses, logins and aliases
     number: str = ""
-    label: str = ""  # the name, and an id too where two people share the name
+    label: str = field(default="", compare=False)  # with an id, where two share the name
 
 
 class Roster:
@@ -38,53 +39,54 @@ class Roster:
         people = list(dict.fromkeys(people))
         names = Counter(each.name for each in people)
         self.people = [
-            replace(p, label=f"{p.name} ({p.ids[0]})" if names[p.name] > 1 else p.name)
+            replace(p, label=f"{p.name} ({p.ids[0]})" if names[p.name] > 1 and p.ids else p.name)
             for p in people
         ]
         self._exact: dict[str, set[Person]] = defaultdict(set)
         self._turned: dict[str, set[Person]] = defaultdict(set)  # the surname at the other end
         self._distinctive: dict[str, set[Person]] = defaultdict(set)
         self._short: dict[str, set[Person]] = defaultdict(set)  # these must be all of a name
+        self._having: dict[str, set[Person]] = defaultdict(set)  # by each word of their name
         for person in self.people:
             name = words(person.name)
             self._exact[joined(name)].add(person)
-            for turn in range(1, len(name)):
+            for turn, word in enumerate(name):
                 self._turned[joined(name[turn:] + name[:turn])].add(person)
-            for id in person.ids:
-                if DISTINCTIVE.match(id):
+                self._having[word].add(person)
+            for id in {*person.ids, *(each.partition("@")[0] for each in person.ids)}:
+                if DISTINCTIVE.match(id.lstrip("0")):
                     self._distinctive[folded(id)].add(person)
                 elif not id.isdigit():
                     self._exact[folded(id)].add(person)
                 elif len(id) > 2:  # or it would be found in a lesson's number
-                    self._short[id].add(person)
+                    self._short[folded(id)].add(person)
 
     def only(self, text: str) -> Person | None:
         return next(iter(found)) if len(found := self.find(text)) == 1 else None
 
     def find(self, text: str) -> set[Person]:
-        """Who fits, by an id anywhere in the text, or by a name with only filler around it."""
-        spans = _spans(text)
-        by_id = {p for key, _rest in spans for p in self._distinctive.get(key, ())}
+        """Who fits, by an id anywhere in the text, or by a name with no other word beside it."""
+        by_id = {p for key in _spans(words(text)) for p in self._distinctive.get(key, ())}
         by_name = self._by_name(text) or {p for t in REMARK.split(text) for p in self._by_name(t)}
-        return by_id & by_name or by_id | by_name or self._short.get(text, set())
+        return by_id & by_name or by_id | by_name or self._short.get(folded(text), set())
 
     def _by_name(self, text: str) -> set[Person]:
-        for key, rest in _spans(text):
-            if (found := self._exact.get(key) or self._turned.get(key)) and all(
-                map(is_filler, rest)
-            ):
+        """A number is no part of a name, and nor is the word before it, as in `hw1`."""
+        parts = words(text)
+        name = [word for word in parts if not word.isdigit()]
+        bare = [a for a, b in pairwise([*parts, ""]) if not (a.isdigit() or b.isdigit())]
+        for each in filter(None, (parts, name, bare)):
+            if found := self._exact.get(joined(each)) or self._turned.get(joined(each)):
+                return found
+        for each in (name, bare):  # a roster may have a middle name, or a second surname
+            having = [self._having.get(word, set()) for word in set(each)]
+            if len(having) > 1 and (found := set.intersection(*having)):
                 return found
         return set()
 
 
-def _spans(text: str) -> list[tuple[str, list[str]]]:
-    """Each run of its words, the longest first, with the words around it."""
-    parts = words(text)
-    return [
-        (joined(parts[start : start + size]), parts[:start] + parts[start + size :])
-        for size in range(len(parts), 0, -1)
-        for start in range(len(parts) - size + 1)
-    ]
+def _spans(parts: list[str]) -> list[str]:
+    return [joined(parts[start:end]) for start, end in combinations(range(len(parts) + 1), 2)]
 
 
 def read_roster(path: Path) -> Roster:
@@ -102,7 +104,7 @@ def read_roster(path: Path) -> Roster:
         if any(cell.strip() for cell in row.cells[len(headings) :]):
             text = _("Row {number} has more cells than the header. Put its name in quotes.")
             raise ClassError(f"{path}: {text.format(number=row.number)}")
-        cells = [row[column].removeprefix("'") for column in ids + others if row[column]]
+        cells = [as_id(row[column]) for column in ids + others if row[column]]
         person = Person(name, tuple(cells), cells[0] if any(row[n] for n in ids) else "")
         twin = next((each for each in people if each.name == name), None)
         if twin and not (twin.ids and person.ids):

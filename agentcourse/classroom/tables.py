@@ -1,8 +1,9 @@
-"""Text and tables as editors and spreadsheets save them."""
+"""Text and tables as editors and spreadsheets save them, and tables for a spreadsheet to open."""
 
 import csv
 import io
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from agentlib.limits import TooLarge, read_bytes
 
 SEPARATORS = "\t;,"  # a lone column is read with the first, so "Smith, Anna" stays whole
 MAX_TITLE_ROWS = 20
+MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+WORD_WITH_A_VALUE = re.compile(rf"true|false|({MONTH})[a-z]*[\W\d]*\d", re.IGNORECASE)
 
 
 def read_text(path: Path) -> str:
@@ -34,30 +37,15 @@ def _content(path: Path) -> bytes:
 class Row:
     number: int  # as a spreadsheet counts
     cells: list[str]
-    text: str  # as it stands in the file, with its quotes and its line end
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column].strip() if column < len(self.cells) else ""
-
-    def text_with(self, column: int, value: str, separator: str) -> str:
-        """With one cell replaced, and every other character as it was."""
-        value = f'"{value}"' if separator in value else value
-        if (missing := column + 1 - len(self.cells)) > 0:
-            line = self.text.rstrip("\r\n")
-            return line + separator * missing + value + self.text[len(line) :]
-        start = end = -1
-        for cell in self.cells[: column + 1]:
-            start = end + 1
-            quotes = 2 + cell.count('"') if self.text.startswith('"', start) else 0
-            end = start + len(cell) + quotes
-        return self.text[:start] + value + self.text[end:]
 
 
 @dataclass
 class Table:
     path: Path
     separator: str
-    above: list[Row]  # titles
     header: Row
     rows: list[Row]
 
@@ -66,13 +54,12 @@ def read_table(path: Path, is_header: Callable[[Row], bool], if_none: str) -> Ta
     """The separator is the one that gives the header the most columns."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise ClassError(_("Save {path} as CSV or as .xlsx first.").format(path=path))
-    text = _as_csv(path) if path.suffix.lower() == ".xlsx" else read_text(path)
+    text = _first_sheet(path) if path.suffix.lower() == ".xlsx" else read_text(path)
     tables = []
     for separator in "," if path.suffix.lower() == ".xlsx" else SEPARATORS:
         rows, trouble = _rows(text, separator)
         if header := next(filter(is_header, rows[:MAX_TITLE_ROWS]), None):
-            above, below = rows[: header.number - 1], rows[header.number :]
-            tables.append((Table(path, separator, above, header, below), trouble))
+            tables.append((Table(path, separator, header, rows[header.number :]), trouble))
     if not tables:
         raise ClassError(f"{path}: {if_none}")
     table, trouble = max(tables, key=lambda each: len(each[0].header.cells))
@@ -82,20 +69,17 @@ def read_table(path: Path, is_header: Callable[[Row], bool], if_none: str) -> Ta
 
 
 def _rows(text: str, separator: str) -> tuple[list[Row], str]:
-    lines = io.StringIO(text, newline="").readlines()
-    reader, start = csv.reader(lines, delimiter=separator, strict=True), 0
     rows: list[Row] = []
     try:
-        for cells in reader:
-            rows.append(Row(len(rows) + 1, cells, "".join(lines[start : reader.line_num])))
-            start = reader.line_num
+        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True):
+            rows.append(Row(len(rows) + 1, cells))
     except csv.Error as error:
         trouble = _("Row {number} is damaged: {reason}. Check its quotation marks.")
         return rows, trouble.format(number=len(rows) + 1, reason=error)
     return rows, ""
 
 
-def _as_csv(path: Path) -> str:
+def _first_sheet(path: Path) -> str:
     from openpyxl import load_workbook  # slow to load
 
     try:
@@ -106,3 +90,20 @@ def _as_csv(path: Path) -> str:
         raise ClassError(_("{path} is damaged, or is no workbook.").format(path=path)) from None
     csv.writer(text := io.StringIO(newline="")).writerows(sheet.values)
     return text.getvalue()
+
+
+def as_id(cell: str) -> str:
+    """Without what a spreadsheet adds to a number: '007, ="007" and 7.0."""
+    return re.sub(r'^\'|^="|"$|(?<=\d)[.,]0{1,2}$', "", cell)
+
+
+def as_text(name: str) -> str:
+    """After an apostrophe, a spreadsheet sees no formula, number or date. Quotes don't do that."""
+    return name if name[:1].isalpha() and not WORD_WITH_A_VALUE.fullmatch(name) else f"'{name}"
+
+
+def as_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
+    csv.writer(text := io.StringIO(newline="")).writerow(header)
+    # Quoted, because some spreadsheets would also split a name at a semicolon or a tab.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")  # without the BOM, Excel garbles accents

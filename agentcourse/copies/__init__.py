@@ -1,1 +1,1 @@
-"""A learner's copy of the course: making it, and bringing it up to a later release."""
+"""Copies of the course: making one, updating it, and writing without harm to anybody's files."""

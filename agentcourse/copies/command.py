@@ -9,6 +9,7 @@ import click
 
 from agentcourse import course
 from agentcourse.copies import manifest
+from agentcourse.copies.writing import is_disk_full
 from agentlib.i18n import _
 from agentlib.support.files import NewerFile
 
@@ -51,7 +52,7 @@ def update(folder: Path | None, release: Path | None) -> None:
                 )
                 raise click.ClickException(text.format(release=release or source))
             changes = updating.update(folder, source)
-        except (NewerFile, OSError) as error:
+        except NewerFile as error:
             raise click.ClickException(str(error)) from None
     _tell(changes, folder)
     if release and not (folder / "start.py").is_file():
@@ -64,6 +65,8 @@ def _course_in(release: Path, scratch: Path) -> Path:
         if release.is_file():
             shutil.unpack_archive(release, scratch, "zip")
     except Exception as error:  # each way of compressing has errors of its own
+        if is_disk_full(error):
+            raise
         text = _("{release} can't be unpacked: {reason}. Download it again.")
         raise click.ClickException(text.format(release=release, reason=error)) from None
     for each in (folder, *sorted(folder.iterdir())):
@@ -93,7 +96,4 @@ def _tell(changes: "Changes", folder: Path) -> None:
     if changes.refreshed or changes.removed:
         text = _("The files as they were are in {folder}. If JupyterLab is open, start it again.")
         click.echo(text.format(folder=changes.earlier.relative_to(folder)))
-    if changes.failed:
-        text = _("These could not be updated. Mend that, and run this again.")
-        raise click.ClickException("\n  ".join([text, *map(str, changes.failed)]))
     click.echo(_("{folder} is up to date.").format(folder=folder))

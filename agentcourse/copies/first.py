@@ -5,7 +5,8 @@ from pathlib import Path
 
 from agentcourse.copies import manifest
 from agentcourse.copies.parts import material_of
-from agentcourse.course import CLASS, ORIGINAL, write_whole
+from agentcourse.course import CLASS, ORIGINAL
+from agentlib.support.files import write_whole
 
 
 @dataclass

@@ -53,5 +53,5 @@ def released() -> list[dict[str, str]]:
 
 
 def as_bytes(hashes: dict[str, str], made: str = "") -> bytes:
-    saved = {"format": FORMAT, "version": VERSION, "files": dict(sorted(hashes.items()))}
-    return f"{json.dumps(saved | ({'made': made} if made else {}), indent=1)}\n".encode()
+    saved = {"files": dict(sorted(hashes.items())), **({"made": made} if made else {})}
+    return files.as_bytes(FORMAT, VERSION, saved)

@@ -1,16 +1,25 @@
 """Which files a copy is made of, each under the name that it has there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from agentcourse.copies import manifest
 from agentcourse.course import CLASS, PACKAGE
 
+LIST = "shipped.txt"  # the name of each file that belongs to the course. No other is handed on.
 MATERIAL = ("notebooks", "exercises", "solutions", "docs", "examples")
-MATERIAL_FILES = ("README.md", "README.es.md", "LICENSE", ".env.example", ".gitignore")
+MATERIAL_FILES = (
+    "README.md",
+    "README.es.md",
+    "CHANGELOG.md",
+    "LICENSE",
+    ".env.example",
+    ".gitignore",
+)
 # With these, a copy installs and runs by itself.
 PACKAGES = ("agentlib", "agentcourse")
 SETUP = (
+    LIST,
     "start.py",
     "pyproject.toml",
     "requirements.txt",
@@ -19,26 +28,54 @@ SETUP = (
     "scripts/editable.py",
     "scripts/systems.py",
 )
+SHIPPED = MATERIAL + MATERIAL_FILES + PACKAGES + SETUP
 EXAMPLE = "agentcourse/classroom/example/"  # it has a solution, which a class may make count
 
 
 def material_of(original: Path) -> dict[str, Path]:
-    """A class/ goes along only from a release. A lecturer's own has solutions and a roster."""
+    """For a copy on this computer. A hub's lecturer hands a lesson out by adding its notebook.
+
+    A class/ goes along only from a release. A lecturer's own has solutions and a roster.
+    """
     released = [name for name in manifest.read(original) if name.startswith(f"{CLASS}/")]
-    own = {name: path for name, path in _named(original, (CLASS,)).items() if name in released}
-    return _named(original, MATERIAL + MATERIAL_FILES) | own
+    added = [f"notebooks/{path.name}" for path in sorted(original.glob("notebooks/[!.]*.ipynb"))]
+    return _found(original, _names(original, MATERIAL + MATERIAL_FILES) + added + released)
 
 
 def program_of(original: Path) -> dict[str, Path]:
-    """In a wheel, the course lies inside the packages, and not beside them."""
-    packages = _named(PACKAGE.parent if original.parent == PACKAGE else original, PACKAGES)
-    code = {n: path for n, path in packages.items() if not n.startswith("agentcourse/material/")}
-    return _named(original, SETUP) | code
+    """For a learner's own update, which must bring every module that the release has."""
+    return _found(original, _walked(original, SETUP + PACKAGES)) | _in_a_wheel(original)
 
 
-def _named(folder: Path, parts: tuple[str, ...]) -> dict[str, Path]:
-    paths = (path for part in parts for path in files_in(folder / part))
-    return {path.relative_to(folder).as_posix(): path for path in paths}
+def published_of(original: Path) -> dict[str, Path]:
+    """For a release or a site."""
+    return _found(original, _names(original, SHIPPED)) | _in_a_wheel(original)
+
+
+def _in_a_wheel(original: Path) -> dict[str, Path]:
+    """There, the course lies inside the packages, and not beside them."""
+    return _found(PACKAGE.parent, _names(original, PACKAGES)) if original.parent == PACKAGE else {}
+
+
+def among(names: Iterable[str], parts: tuple[str, ...]) -> list[str]:
+    return [name for name in names if name in parts or name.partition("/")[0] in parts]
+
+
+def _names(original: Path, parts: tuple[str, ...]) -> list[str]:
+    if (original / LIST).is_file():
+        return among(map(str.strip, (original / LIST).read_text("utf-8-sig").splitlines()), parts)
+    return _walked(original, parts)  # the first releases had no list, and are never published
+
+
+def _walked(original: Path, parts: tuple[str, ...]) -> list[str]:
+    paths = (path for part in parts for path in files_in(original / part))
+    return [path.relative_to(original).as_posix() for path in paths]
+
+
+def _found(folder: Path, names: list[str]) -> dict[str, Path]:
+    """A link may lead to something private."""
+    paths = {name: folder / name for name in names}
+    return {name: path for name, path in paths.items() if path.is_file() and not path.is_symlink()}
 
 
 def files_in(path: Path) -> Iterator[Path]:

@@ -1,15 +1,15 @@
 """Bring a copy up to a release. What the learner has changed stays exactly as it is."""
 
-import shutil
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from agentcourse.copies import manifest
+from agentcourse.copies.finishing import finish
 from agentcourse.copies.manifest import fingerprint
 from agentcourse.copies.parts import EXAMPLE, files_in, material_of, program_of
-from agentcourse.course import CLASS, INDEX, write_whole
+from agentcourse.copies.writing import Content, change, fingerprint_of, free_name
+from agentcourse.course import CLASS, INDEX
 from agentcourse.notebook_files import is_as_built
 
 EARLIER = ".before-update"
@@ -23,11 +23,12 @@ class Changes:
     refreshed: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # with the name of the new one beside it
-    failed: list[OSError] = field(default_factory=list)
     earlier: Path = Path()  # where the files that were refreshed or removed now are
 
 
 def update(folder: Path, release: Path) -> Changes:
+    """Whole, or not at all."""
+    finish(folder)
     return _Update(folder, release).make()
 
 
@@ -42,19 +43,17 @@ class _Update:
         # From the plain course, a class's copy takes no solutions, and keeps its assignments.
         self.keeps_class = CLASS_FILE in self.hashes and CLASS_FILE not in self.sources
         self.changes = Changes(earlier=folder / EARLIER / f"{datetime.now():%Y-%m-%d_%H%M%S_%f}")
+        self.contents: dict[str, Content] = {}
 
     def make(self) -> Changes:
         parts = {name.partition("/")[0] for name in self.sources}
         present = [path for part in sorted(parts) for path in files_in(self.folder / part)]
-        names = (path.relative_to(self.folder).as_posix() for path in present)
-        for name in dict.fromkeys([*self.sources, *names]):
+        for name in dict.fromkeys([*self.sources, *map(self._name_of, present)]):
             if self.keeps_class and (name.startswith(WITH_SOLUTIONS) or name.endswith(INDEX_NAME)):
                 continue
-            try:
-                self._bring(name) if name in self.sources else self._retire(name)
-            except OSError as error:
-                self.changes.failed.append(error)
-        write_whole(self.folder / manifest.NAME, manifest.as_bytes(self.hashes, self.made))
+            self._bring(name) if name in self.sources else self._retire(name)
+        self.contents[manifest.NAME] = manifest.as_bytes(self.hashes, self.made)
+        change(self.folder, self.contents, self.changes.removed)
         return self.changes
 
     def _arrived_as(self, name: str) -> set[str]:
@@ -63,9 +62,9 @@ class _Update:
     def _bring(self, name: str) -> None:
         path, content = self.folder / name, self.sources[name].read_bytes()
         new = fingerprint(name, content)
-        now = _fingerprint_of(path)
+        now = fingerprint_of(path)
         if now is None:
-            write_whole(path, content)
+            self.contents[name] = content
             self.changes.added.append(name)
         elif now == new:
             if name.endswith(".ipynb") and path.read_bytes() != content and is_as_built(path):
@@ -73,37 +72,27 @@ class _Update:
         elif now in self._arrived_as(name):
             self._refresh(name, content)
         elif new not in ({self.hashes[name]} if name in self.hashes else self._arrived_as(name)):
-            self.changes.kept[name] = _put_beside(path, content).name
+            beside = free_name(path, "new", lambda each: fingerprint_of(each) == new)
+            if not beside.exists():
+                self.contents[self._name_of(beside)] = content
+            self.changes.kept[name] = beside.name
         self.hashes[name] = new
 
     def _refresh(self, name: str, content: bytes) -> None:
         self._set_aside(name)
-        write_whole(self.folder / name, content)
+        self.contents[name] = content
         self.changes.refreshed.append(name)
 
     def _retire(self, name: str) -> None:
         arrived = self._arrived_as(name)
-        if arrived and _fingerprint_of(self.folder / name) in arrived:
+        if arrived and fingerprint_of(self.folder / name) in arrived:
             self._set_aside(name)
-            (self.folder / name).unlink()
             self.changes.removed.append(name)
         self.hashes.pop(name, None)
 
     def _set_aside(self, name: str) -> None:
         """Unchanged as it is, a notebook may hold outputs that the learner wants."""
-        (copy := self.changes.earlier / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(self.folder / name, copy)
+        self.contents[self._name_of(self.changes.earlier / name)] = self.folder / name
 
-
-def _fingerprint_of(path: Path) -> str | None:
-    if path.is_symlink() or path.is_dir():
-        return "the learner's own"
-    return fingerprint(path.name, path.read_bytes()) if path.exists() else None
-
-
-def _put_beside(path: Path, content: bytes) -> Path:
-    names = (path.with_stem(f"{path.stem}-new{n if n > 1 else ''}") for n in count(1))
-    wanted = (None, fingerprint(path.name, content))
-    if not (beside := next(each for each in names if _fingerprint_of(each) in wanted)).exists():
-        write_whole(beside, content)
-    return beside
+    def _name_of(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()

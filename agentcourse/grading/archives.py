@@ -3,20 +3,22 @@
 import re
 import shutil
 import tarfile
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import IO
 
+from agentcourse.copies.writing import free_name, is_disk_full
 from agentlib.i18n import _
 
 ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 MAX_NESTING = 3  # archives inside each other
 MAX_FOLDERS = 30  # inside each other
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+SAYS_UTF8 = 0x800  # among the flags of a name in a zip
 
 Member = tuple[str, int, Callable[[], IO[bytes] | None]]  # its name, its size, and how to open it
 
@@ -56,9 +58,9 @@ def unpack(archive: Path, folder: Path, allowance: Allowance, keep: str = "") ->
         for name, size, opener in _members(archive):
             parts = _parts(name)
             clutter = next((n for n, part in enumerate(parts, 1) if is_clutter(part)), 0)
-            if (clutter and name != keep) or name.endswith(
-                ("/", "\\")
-            ):  # an empty folder is enough for the report
+            is_kept = clutter == len(parts) and parts[-1:] == [keep]
+            if (clutter and not is_kept) or name.endswith(("/", "\\")):
+                # An empty folder is enough for the report.
                 if not (path := folder.joinpath(*parts[: clutter or None])).exists():
                     allowance.spend(0)
                     path.mkdir(parents=True)
@@ -68,6 +70,8 @@ def unpack(archive: Path, folder: Path, allowance: Allowance, keep: str = "") ->
     except Unopened:
         raise
     except Exception as error:  # each way of compressing has errors of its own
+        if is_disk_full(error):
+            raise
         text = _("The archive is damaged, or has a password: {reason}")
         raise Unopened(text.format(reason=str(error).partition("\n")[0])) from None
 
@@ -76,7 +80,7 @@ def _members(archive: Path) -> Iterator[Member]:
     if archive.name.lower().endswith(".zip"):
         with zipfile.ZipFile(archive) as zipped:
             for info in zipped.infolist():
-                yield info.filename, info.file_size, partial(zipped.open, info)
+                yield _name_of(info), info.file_size, partial(zipped.open, info)
         return
     with tarfile.open(archive) as tar:
         for each in tar:
@@ -84,8 +88,19 @@ def _members(archive: Path) -> Iterator[Member]:
             yield name, each.size, partial(tar.extractfile, each) if each.isfile() else lambda: None
 
 
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """A Mac writes UTF-8 and doesn't say so, and zipfile then takes it for an old DOS encoding."""
+    if info.flag_bits & SAYS_UTF8 or info.filename.isascii():
+        return info.filename
+    from bs4 import UnicodeDammit  # slow to load
+
+    name = UnicodeDammit(info.orig_filename.encode("cp437"), ["utf-8", "cp850"]).unicode_markup
+    return name or ""
+
+
 def _parts(name: str) -> list[str]:
     """With no root, drive or `..` left, the path can only lead further in."""
+    name = unicodedata.normalize("NFC", name)  # macOS writes an accent as a character of its own
     parts = [re.sub(r'[:*?"<>|\0]', "_", part) for part in re.split(r"[/\\]", name)]
     parts = [part for part in parts if part.strip(". ")]
     if len(parts) > MAX_FOLDERS:
@@ -96,7 +111,6 @@ def _parts(name: str) -> list[str]:
 def _write(content: IO[bytes] | None, path: Path) -> None:
     """A link or a device becomes an empty file. Of two files with one name, both are kept."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    names = (path.with_stem(f"{path.stem} ({n})") if n else path for n in count())
-    with next(name for name in names if not name.exists()).open("xb") as file:
+    with free_name(path, "again").open("xb") as file:
         if content:
             shutil.copyfileobj(content, file)

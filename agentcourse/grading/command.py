@@ -1,10 +1,8 @@
 """The `agentcourse grade` command."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -13,6 +11,7 @@ from agentcourse.classroom.folder import current_class
 from agentcourse.classroom.options import with_a_class
 from agentcourse.classroom.roster import read_roster
 from agentcourse.classroom.settings import Assignment
+from agentcourse.copies.writing import Output, free_name
 from agentcourse.grading.archives import is_archive
 from agentlib.i18n import _
 
@@ -22,16 +21,7 @@ if TYPE_CHECKING:
 
 SECONDS = click.FloatRange(min=0, min_open=True)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-RESULTS = GRADES, REPORT, UPLOAD = "grades.csv", "report.html", "upload.csv"
-
-
-@contextmanager
-def writing_in(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        text = _("Can't write in {out}: {reason}. Close any open grades, or give another --out.")
-        raise click.ClickException(text.format(out=out, reason=error.strerror)) from None
+RESULTS = GRADES, REPORT, OWNERS, UPLOAD = "grades.csv", "report.html", "owners.csv", "upload.csv"
 
 
 @click.command()
@@ -45,12 +35,14 @@ def writing_in(out: Path) -> Iterator[None]:
 @with_a_class
 @click.option("--assignment", help=_("Its name or number in class.toml. The default is all."))
 @click.option("--roster", type=FILE, help=_("The class list, if class.toml names none."))
+@click.option("--owners", type=FILE, help=_("The owners.csv of an earlier run, corrected."))
 @click.option(
     "--gradebook",
     type=FILE,
     help=_("Canvas's gradebook or Moodle's grading worksheet, to fill in."),
 )
 @click.option("--scale", is_flag=True, help=_("Scale the points to the gradebook's maximum."))
+@click.option("--regrade", is_flag=True, help=_("Replace the grades that the gradebook has."))
 @click.option(
     "--jobs",
     type=click.IntRange(min=1),
@@ -77,8 +69,10 @@ def grade(
     out: Path,
     assignment: str | None,
     roster: Path | None,
+    owners: Path | None,
     gradebook: Path | None,
     scale: bool,
+    regrade: bool,
     jobs: int,
     timeout: float,
     notebook_timeout: float,
@@ -87,6 +81,7 @@ def grade(
 
     This runs the learners' code with your rights. It is no sandbox.
     """
+    from agentcourse.grading.corrections import read_owners
     from agentcourse.grading.marking import Marking
     from agentcourse.grading.running import Limits
 
@@ -95,24 +90,27 @@ def grade(
     found, assignments = current_class(), _assignments(assignment)
     roster = roster or (found.settings.roster if found else None)
     people = read_roster(roster) if roster else None
-    sheet = _sheet(gradebook, assignments, scale) if gradebook else None
-    given = [path for path in (roster, gradebook) if path]
+    sheet = _sheet(gradebook, assignments, scale, regrade) if gradebook else None
+    corrected = read_owners(owners) if owners else {}
+    given = [path for path in (roster, gradebook, owners) if path]
     ours = [out, *given, *(out / name for name in (*RESULTS, "feedback"))]
     ours += [found.file, found.folder] if found else []
     with TemporaryDirectory(prefix="agentcourse-", ignore_cleanup_errors=True) as scratch:
-        clues = sheet.clues() if sheet else {}
-        marking = Marking(folder, Path(scratch), assignments, people, clues, ours)
+        listed = sheet.listed() if sheet else {}
+        marking = Marking(folder, Path(scratch), assignments, people, listed, corrected, ours)
         _require_work(marking, folder)
         if sheet:
             sheet.require_a_match(marking.learners)
-        _require_room(out, given)
+        output = Output(out, "grade", marking.about)
+        outcome = _owners_file(output, is_passed_back=bool(owners))
+        output.require_room([GRADES, REPORT, outcome, *([UPLOAD] if sheet else [])])
         if found:
             names = ", ".join(each.name for each in assignments)
             click.echo(f"{found.file}: {names}")
         count = len(marking.submissions)
         with click.progressbar(length=count, label=_("Grading"), show_pos=True) as bar:
             marking.run(Limits(timeout, notebook_timeout), jobs, lambda: bar.update(1))
-    _write(marking, sheet, out)
+    _write(marking, sheet, output, outcome)
 
 
 def _assignments(name: str | None) -> list[Assignment]:
@@ -123,7 +121,7 @@ def _assignments(name: str | None) -> list[Assignment]:
     return []
 
 
-def _sheet(path: Path, assignments: list[Assignment], scale: bool) -> "Gradebook":
+def _sheet(path: Path, assignments: list[Assignment], scale: bool, regrade: bool) -> "Gradebook":
     from agentcourse.grading.gradebook import Gradebook
 
     if not assignments:
@@ -133,7 +131,7 @@ def _sheet(path: Path, assignments: list[Assignment], scale: bool) -> "Gradebook
             "A gradebook is filled in for one assignment. Add --assignment, with one of: {names}"
         )
         raise click.UsageError(text.format(names=", ".join(f'"{a.name}"' for a in assignments)))
-    return Gradebook(path, assignments[0], scale)
+    return Gradebook(path, assignments[0], scale, regrade)
 
 
 def _require_work(marking: "Marking", folder: Path) -> None:
@@ -143,34 +141,28 @@ def _require_work(marking: "Marking", folder: Path) -> None:
         raise click.ClickException(_("There are no notebooks in {folder}.").format(folder=folder))
 
 
-def _require_room(out: Path, given: list[Path]) -> None:
-    """Better to find out now than after the whole class has run."""
-    for path in given:
-        if path.resolve() in [(out / name).resolve() for name in RESULTS]:
-            raise click.UsageError(
-                _("{path} would be overwritten. Give another --out.").format(path=path)
-            )
-    with writing_in(out):
-        (out / "feedback").mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=out).close()
-        for path in filter(Path.exists, (out / name for name in RESULTS)):
-            path.open("ab").close()
+def _owners_file(output: Output, is_passed_back: bool) -> str:
+    """One that the lecturer has corrected is theirs, so the new outcome goes beside it."""
+    path = output.folder / OWNERS
+    if not (is_passed_back or output.may_write(path)):
+        text = _('{path} has been changed. To use it, add: --owners "{path}"')
+        raise click.ClickException(text.format(path=path))
+    return free_name(path, "new", output.may_write).name
 
 
-def _write(marking: "Marking", sheet: "Gradebook | None", out: Path) -> None:
-    from agentcourse.grading.feedback import write_feedback
-    from agentcourse.grading.report import write_report
-    from agentcourse.grading.spreadsheet import write_grades
+def _write(marking: "Marking", sheet: "Gradebook | None", output: Output, outcome: str) -> None:
+    from agentcourse.grading.corrections import owners_csv
+    from agentcourse.grading.feedback import feedback_pages
+    from agentcourse.grading.report import report_page
+    from agentcourse.grading.spreadsheet import grades_csv
 
     warnings = list(marking.warnings())
-    with writing_in(out):
-        write_grades(marking, out / GRADES)
-        if sheet:
-            warnings += sheet.write(marking.learners, out / UPLOAD)
-        else:
-            (out / UPLOAD).unlink(missing_ok=True)  # an earlier run's would pass for this one's
-        write_report(marking, warnings, out / REPORT)
-        write_feedback(marking, out / "feedback")
+    files = {GRADES: grades_csv(marking), outcome: owners_csv(marking.learners)}
+    if sheet:
+        files[UPLOAD], notes = sheet.upload(marking.learners)
+        warnings += [f"{UPLOAD}: {note}" for note in notes]
+    files[REPORT] = report_page(marking, warnings)
+    output.replace(files | {f"feedback/{name}": page for name, page in feedback_pages(marking)})
     results = [result for learner in marking.learners for result in learner.results]
     click.echo(
         _("Learners: {learners}. Notebooks run: {run}. With a problem: {troubled}.").format(
@@ -181,5 +173,8 @@ def _write(marking: "Marking", sheet: "Gradebook | None", out: Path) -> None:
     )
     for warning in warnings:
         click.echo(f"{_('Warning:')} {''.join(filter(str.isprintable, warning))}")
-    written = [GRADES, REPORT, "feedback/", *([UPLOAD] if sheet else [])]
-    click.echo(_("Wrote {names} in {out}.").format(names=", ".join(written), out=out))
+    names = ", ".join([*files, "feedback/"])
+    click.echo(_("Wrote {names} in {out}.").format(names=names, out=output.folder))
+    if any(each.unsettled for each in marking.learners):
+        text = _('Fill in the empty names in {name}, and grade again with: --owners "{path}"')
+        click.echo(text.format(name=outcome, path=output.folder / outcome))

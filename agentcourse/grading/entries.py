@@ -26,7 +26,7 @@ class Entry:
     lost: bool = False  # it may hold work, and could not be read
     cells: list[Cell] = field(default_factory=list)
     exercises: list[str] = field(default_factory=list)
-    signed: str = ""  # the name that a learner put inside their hand-in
+    signed: str | None = None  # the name that a learner put inside, if it is a hand-in
     made_for: str = ""  # and the assignment
 
     def walk(self) -> Iterator["Entry"]:

@@ -1,7 +1,7 @@
 """A page for each learner, with their points and each verdict."""
 
 from collections import Counter
-from pathlib import Path
+from collections.abc import Iterator
 
 from agentcourse.grading.grades import Mark
 from agentcourse.grading.learners import Learner
@@ -10,16 +10,10 @@ from agentcourse.handing_in.label import file_name
 from agentcourse.markup import render
 from agentlib.i18n import _, in_language, language
 
-OURS = b'<meta name="generator" content="agentcourse">'
 
-
-def write_feedback(marking: Marking, folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    for page in folder.glob("*.html"):
-        if OURS in page.read_bytes():  # an earlier run's, whose learner may have another name now
-            page.unlink()
+def feedback_pages(marking: Marking) -> Iterator[tuple[str, bytes]]:
     taken: Counter[str] = Counter()
-    for learner in filter(lambda each: each.claims, marking.learners):
+    for learner in filter(lambda each: each.claims and not each.is_withheld, marking.learners):
         name = file_name(learner.name)
         taken[key := name.casefold()] += 1  # Carl and carl are one file on macOS and Windows
         name += f" [{taken[key]}]" if taken[key] > 1 else ""
@@ -27,7 +21,7 @@ def write_feedback(marking: Marking, folder: Path) -> None:
         code = max(filter(None, used), key=used.__getitem__, default=language())
         with in_language(code):
             html = render("feedback.html", **_scores(marking, learner))
-        (folder / f"{name}.html").write_text(html, encoding="utf-8")
+        yield f"{name}.html", html.encode()
 
 
 def _scores(marking: Marking, learner: Learner) -> dict[str, object]:

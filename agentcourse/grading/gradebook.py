@@ -1,5 +1,12 @@
-"""Canvas's gradebook or Moodle's grading worksheet, with one assignment's grades filled in."""
+"""Canvas's gradebook or Moodle's grading worksheet, and the file of new grades to upload.
 
+A platform imports every cell that it is given, so an old one would undo whatever has changed since
+the export. The upload therefore has only the rows that get a grade, and only the columns it needs.
+"""
+
+import csv
+import io
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,23 +15,28 @@ from pathlib import Path
 from agentcourse.classroom.mistakes import ClassError
 from agentcourse.classroom.roster import NOBODY
 from agentcourse.classroom.settings import Assignment
-from agentcourse.classroom.tables import Row, read_table
+from agentcourse.classroom.tables import Row, as_id, read_table
 from agentcourse.grading.learners import Learner
 from agentcourse.grading.names import Account
-from agentcourse.grading.words import folded, words
+from agentcourse.grading.owners import Listing
+from agentcourse.grading.words import folded
 from agentlib.i18n import _
 
 CANVAS_ID = re.compile(r"\s*\(\d+\)\s*$")  # after an assignment's title
+# Canvas refuses a file that lacks these, where its export has them.
+CANVAS_WHO = {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid"}
+CANVAS_WHO |= {"rootaccount", "section"}
 # Moodle's headings, folded. In another language, `column` in class.toml names the grade's.
 GRADE = {"grade", "calificacion"}
+BRACKET = re.compile("[(\uff08]")  # Chinese and Japanese have the second
 CHANGEABLE = ("gradecanbechanged", "lacalificacionpuede")
 
 
 class Gradebook:
     """Making one refuses a sheet that can't take these grades, before anything has run."""
 
-    def __init__(self, path: Path, assignment: Assignment, scale: bool) -> None:
-        self.assignment = assignment
+    def __init__(self, path: Path, assignment: Assignment, scale: bool, regrade: bool) -> None:
+        self.assignment, self._regrade = assignment, regrade
         advice = _(
             "This is neither Canvas's gradebook, with the columns Student and ID, nor Moodle's "
             "grading worksheet, with Identifier and Grade. For a worksheet in another language, "
@@ -39,7 +51,7 @@ class Gradebook:
         self._factor = self._factor_for(maximum, scale)
         self.rows: dict[Account, list[Row]] = {}
         for row in table.rows:
-            if number := re.fullmatch(r"\D*(\d+)(?:[.,]0+)?", row[self._id]):
+            if number := re.fullmatch(r"\D*(\d+)", as_id(row[self._id])):
                 self.rows.setdefault(Account(self.platform, number[1]), []).append(row)
 
     def _is_header(self, row: Row) -> bool:
@@ -60,7 +72,8 @@ class Gradebook:
             )
             headings = "; ".join(cells[n] for n in found or titles)
             raise ClassError(text.format(path=self._table.path, name=wanted, headings=headings))
-        self._grade = found[0]
+        self._grade, self._groups = found[0], list[int]()
+        self._needed = {*self._columns(*CANVAS_WHO), self._grade}
         possible = (r for r in self._table.rows if "pointspossible" in map(folded, r.cells))
         return next((row[self._grade] for row in possible), "")
 
@@ -69,8 +82,14 @@ class Gradebook:
         grades = {given} if given and given in self._headings else GRADE
         self._grade = next(n for n, each in enumerate(self._headings) if each in grades)
         self._id = (self._columns("identifier", "identificador") or [0])[0]
-        # Where the headings aren't known, Moodle's order is.
-        self._names = self._columns("fullname", "nombrecompleto") or [self._id + 1]
+        # Where the headings aren't known, Moodle's order is. A sheet that hides names has none.
+        self._names = self._columns("fullname", "nombrecompleto") or [
+            self._id if self._columns("identifier", "identificador") else self._id + 1
+        ]
+        self._groups = self._columns("group", "grupo")  # there only if groups hand in
+        # Moodle needs "Last modified (grade)", by which it spares a grade that is newer.
+        dates = [n for n, cell in enumerate(self._table.header.cells) if BRACKET.search(cell)]
+        self._needed = {self._id, *self._names, self._grade, *dates}
         most = self._columns("maximumgrade", "calificacionmaxima") or [self._grade + 1]
         return next((row[most[0]] for row in self._table.rows if row[self._id]), "")
 
@@ -79,7 +98,12 @@ class Gradebook:
 
     def _factor_for(self, maximum: str, scale: bool) -> float:
         values = {"path": self._table.path, "maximum": maximum, "total": self.assignment.total}
-        if (most := _number(maximum)) is None:
+        if re.fullmatch(r"\d+[.,]\d{3}", maximum) and not math.isclose(
+            _number(maximum) or 0, self.assignment.total
+        ):
+            text = _("In {path}, the maximum {maximum} can be read two ways. Export it again.")
+            raise ClassError(text.format(**values))
+        if (most := _number(maximum)) is None or (self.assignment.total and not most):
             text = _(
                 "{path} gives no maximum in points for this assignment. Set one on the platform, "
                 "and export it again."
@@ -95,46 +119,55 @@ class Gradebook:
             raise ClassError(text.format(**values))
         return most / self.assignment.total
 
-    def clues(self) -> dict[Account, list[str]]:
-        """Each account's student number, address and name, which a roster may have too."""
+    def listed(self) -> dict[Account, Listing]:
+        """Each account's name, student number and address, which a roster may have too."""
         kinds = ("sisuserid", "sisloginid", "email", "idnumber", "correo", "numerodeid")
         columns = [n for n, each in enumerate(self._headings) if any(k in each for k in kinds)]
         return {
-            account: [*(rows[0][n] for n in columns), self._name(rows[0])]
-            for account, rows in self.rows.items()
+            account: Listing(self._name(row), tuple(as_id(row[n]) for n in columns if row[n]))
+            for account, (row, *_others) in self.rows.items()
         }
 
+    def _accounts_of(self, learner: Learner) -> list[Account]:
+        """A group's work counts for each of its members."""
+        if not (self._groups and any(claim.account for claim in learner.claims)):
+            return [learner.account] if learner.account and learner.account in self.rows else []
+        groups = {key: rows[0][self._groups[0]] for key, rows in self.rows.items()}
+        members = [key for key in groups if folded(groups[key]) == folded(learner.claims[0].name)]
+        return members if len({groups[key] for key in members}) == 1 else []
+
     def require_a_match(self, learners: list[Learner]) -> None:
-        if not any(learner.account in self.rows for learner in learners):
+        if not any(map(self._accounts_of, learners)):
             text = _(
-                "No hand-in has an id that is in {path}. Grade the files under the names that "
-                "{platform} gave them, with the sheet of the same assignment."
+                "No hand-in has an id and a name that are in {path}. Grade the files under the "
+                "names that {platform} gave them, with the sheet of the same assignment."
             )
             raise ClassError(text.format(path=self._table.path, platform=self.platform))
 
-    def write(self, learners: list[Learner], path: Path) -> list[str]:
-        """Returns what the lecturer should know before uploading."""
-        table, texts = self._table, dict[int, str]()
-        notes = list(self._fill(learners, texts))
-        rows = [table.header, *table.rows]  # a platform takes the first row for the header
-        text = "".join(texts.get(row.number, row.text) for row in rows)
-        bom = "\ufeff" * table.path.read_bytes().startswith("\ufeff".encode())
-        path.write_bytes(f"{bom}{text}".encode())
-        return [f"{path.name}: {note}" for note in notes]
+    def upload(self, learners: list[Learner]) -> tuple[bytes, list[str]]:
+        """The file, and what the lecturer should know before uploading it."""
+        table, grades = self._table, dict[int, str]()
+        notes = list(self._fill(learners, grades))
+        writer = csv.writer(text := io.StringIO(newline=""), delimiter=table.separator)
+        for row in [table.header, *(each for each in table.rows if each.number in grades)]:
+            new = {self._grade: grades[row.number]} if row.number in grades else {}
+            writer.writerow(new.get(column, row[column]) for column in sorted(self._needed))
+        return text.getvalue().encode(), notes
 
-    def _fill(self, learners: list[Learner], texts: dict[int, str]) -> Iterator[str]:
-        holders = Counter(learner.account for learner in learners)
+    def _fill(self, learners: list[Learner], grades: dict[int, str]) -> Iterator[str]:
+        accounts = {learner: self._accounts_of(learner) for learner in learners if learner.claims}
+        holders = Counter(account for each in accounts.values() for account in each)
         left: dict[str, list[str]] = defaultdict(list)  # the names, by why
-        for learner in filter(lambda each: each.claims, learners):
-            if not learner.account or learner.account not in self.rows:
-                left[_("No id of theirs is in the sheet")].append(learner.name)
-            elif holders[learner.account] > 1:
+        for learner, own in accounts.items():
+            if not own:
+                left[_("The sheet has no row with their id and their name")].append(learner.name)
+            elif any(holders[account] > 1 for account in own):
                 left[_("They share an id")].append(learner.name)
             elif not learner.marks:
-                left[_("Nothing of theirs could be graded")].append(learner.name)
+                left[_("They have no points yet")].append(learner.name)
             else:
-                for row in self.rows[learner.account]:
-                    yield from self._fill_row(learner, row, texts)
+                for row in (row for account in own for row in self.rows[account]):
+                    yield from self._fill_row(learner, row, grades)
         for account, (row, *_others) in self.rows.items():
             if account not in holders and self._name(row) not in NOBODY:
                 left[_("No hand-in has their id")].append(self._name(row))
@@ -142,23 +175,24 @@ class Gradebook:
             text = _("{why}, so no grade was filled in for: {names}")
             yield text.format(why=why, names="; ".join(names))
 
-    def _fill_row(self, learner: Learner, row: Row, texts: dict[int, str]) -> Iterator[str]:
+    def _fill_row(self, learner: Learner, row: Row, grades: dict[int, str]) -> Iterator[str]:
         points = round(self.assignment.earned(learner.passed) * self._factor, 2)
-        old, new = row[self._grade], f"{points:.2f}".replace(".", self._decimal_mark)
-        values = {"name": learner.name, "listed": self._name(row), "old": old, "new": new}
+        old, new = row[self._grade].strip("-"), f"{points:.2f}".replace(".", self._decimal_mark)
+        values = {"name": self._name(row), "old": row[self._grade], "new": new}
         locks = [n for n, heading in enumerate(self._headings) if heading.startswith(CHANGEABLE)]
+        if _number(old) == points:
+            return
         if any(folded(row[n]) == "no" for n in locks):
             yield _("The grade of {name} is locked. They earned {new}.").format(**values)
-            return
-        if old.strip("-") and _number(old) is None:  # such as EX, for excused
+        elif old and _number(old) is None:  # such as EX, for excused
             yield _("{name} keeps {old}. They earned {new}.").format(**values)
-            return
-        if _number(old) not in (None, points):
-            yield _("{name} had {old}, and now has {new}.").format(**values)
-        given = folded(" ".join([learner.name, *(claim.name for claim in learner.claims)]))
-        if not any(word in given for word in words(self._name(row)) + words(row[self._id])[:-1]):
-            yield _("The id of {name} is that of {listed}, who got the grade.").format(**values)
-        texts[row.number] = row.text_with(self._grade, new, self._table.separator)
+        elif old and not self._regrade:  # a person may have set it
+            text = _("{name} keeps {old}. They earned {new}: to replace it, add --regrade.")
+            yield text.format(**values)
+        else:
+            grades[row.number] = new
+            if old:
+                yield _("{name} had {old}, and now has {new}.").format(**values)
 
     def _name(self, row: Row) -> str:
         return ", ".join(filter(None, (row[column] for column in self._names)))

@@ -26,6 +26,7 @@ class Graded:
     marks: dict[str, Mark] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # the problems that may make a grade too low
+    unfinished: bool = False  # the grader itself failed, so the marks are no grade
 
     def doubt(self, problem: str) -> None:
         self.problems.append(problem)

@@ -43,8 +43,21 @@ class Journal:
 JOURNAL = Journal()
 
 
+class Loading:
+    """Adds a byte to a file for each new module, so the grader can tell loading from hanging."""
+
+    def __init__(self, path: Path) -> None:
+        self._file, self._seen = path.open("ab", buffering=0), set[str]()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name not in self._seen:
+            self._seen.add(name)
+            self._file.write(b".")
+
+
 def prepare(shell: Any, verdicts: str, lecturers_language: str, files: str, folder: str) -> None:
     JOURNAL.folder, JOURNAL.language = Path(verdicts), lecturers_language
+    sys.meta_path.insert(0, Loading(JOURNAL.folder / "loading"))
     patch.object(Exercise, "check", lambda self, answer=...: JOURNAL.check(self, answer)).start()
     # Only now, so that no file of the learner's stands in for one of the grader's.
     os.chdir(folder)
@@ -53,8 +66,9 @@ def prepare(shell: Any, verdicts: str, lecturers_language: str, files: str, fold
     sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     shell.display_pub.publish = shell.display_pub.clear_output = lambda *args, **kwargs: None
     shell.ast_node_interactivity = "none"
-    # Jupyter's exit() ends the kernel a moment later, and the next cell would get the blame.
+    # exit() and do_shutdown() end the kernel a moment later, and another cell would get the blame.
     shell.ask_exit = sys.exit
+    shell.unobserve_all("exit_now")
 
 
 def judge(id: str) -> None:

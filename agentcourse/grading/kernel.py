@@ -5,9 +5,10 @@ import logging
 import os
 import shutil
 import site
+import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from pydantic import TypeAdapter, ValidationError
 
 from agentcourse.classroom.folder import SETTING, class_file
+from agentcourse.copies.writing import is_disk_full
 from agentcourse.course import INDEX
 from agentcourse.grading.grades import Mark
 from agentlib.i18n import LOCALE_VARIABLES, language
@@ -31,11 +33,15 @@ SETTINGS = {
     "AGENTLIB_MODEL": "practice",
     "AGENTLIB_LANG": "en",  # a notebook in another language sets it in its first cell
     "AGENTCOURSE_PROGRESS": "off",
-    "PIP_NO_INDEX": "1",  # or a stray `%pip install` would add to the instructor's environment
+    # With these and PIP_PYTHON, no notebook changes the packages that the next one gets.
+    "CONDA_DRY_RUN": "true",
+    "MAMBA_DRY_RUN": "true",
+    "UV_PYTHON": "none-while-grading",
+    "PIP_NO_INDEX": "1",
     "PYTHONUSERBASE": site.getuserbase(),  # it depends on the home folder, which is replaced
 }
 INSIDE = "import agentcourse.grading.inside as _grader"
-SECONDS_TO_START, SECONDS_TO_OBEY = 120, 2
+SECONDS_TO_START, SECONDS_TO_OBEY, SECONDS_TO_LOOK = 120, 2, 0.25
 
 # Dead kernels are routine here, and the report tells of them.
 QUIET = logging.Logger(__name__, logging.CRITICAL)
@@ -50,6 +56,7 @@ class Outcome:
     error: str = ""
     too_slow: bool = False
     died: bool = False
+    seconds: float = field(default=0, compare=False)  # those that count against the learner
 
 
 @dataclass
@@ -68,6 +75,8 @@ class Kernel:
     def __init__(self, folder: Path) -> None:
         self.folder, self._verdicts = folder, folder / "verdicts"
         self._verdicts.mkdir()
+        self._loading = self._verdicts / "loading"
+        self._loading.touch()
         # With no folders to look in, "python3" is this Python, whatever the notebook asks for.
         self._manager = AsyncKernelManager(
             kernel_name="python3",
@@ -102,19 +111,28 @@ class Kernel:
         """An interrupt comes first, because it keeps what the cell has defined so far."""
         self._client.nb.cells = [cell := new_code_cell(source)]
         running = self._running = asyncio.create_task(self._client.async_execute_cell(cell, 0))
-        await asyncio.wait([running], timeout=seconds)
-        if too_slow := not running.done():
+        outcome = Outcome(seconds=await self._wait(running, seconds))
+        if not running.done():
+            outcome.too_slow = True
             await self._manager.interrupt_kernel()
             await asyncio.wait([running], timeout=SECONDS_TO_OBEY)
-        if not running.done():
-            return Outcome(too_slow=True, died=True)
         try:
             running.result()
         except CellExecutionError as error:
-            return Outcome(f"{error.ename}: {error.evalue}".removesuffix(": "), too_slow)
-        except DeadKernelError:
-            return Outcome(too_slow=too_slow, died=True)
-        return Outcome(too_slow=too_slow)
+            outcome.error = f"{error.ename}: {error.evalue}".removesuffix(": ")
+        except (DeadKernelError, asyncio.InvalidStateError):  # the second, if it is running still
+            outcome.died = True
+        return outcome
+
+    async def _wait(self, running: asyncio.Task[NotebookNode], seconds: float) -> float:
+        """The clock stands still while packages load, which is slow on a busy computer."""
+        counted = 0.0
+        while counted < seconds and not running.done():
+            start, loaded = time.monotonic(), self._loading.stat().st_size
+            await asyncio.wait([running], timeout=SECONDS_TO_LOOK)
+            if self._loading.stat().st_size == loaded:
+                counted += time.monotonic() - start
+        return counted
 
     def verdicts(self) -> list[Found]:
         """Those since the last call, in order."""
@@ -158,10 +176,13 @@ async def fresh_kernel(
 def _lay_out(files: Mapping[PurePosixPath, Path], root: Path, here: Path) -> None:
     here.mkdir(parents=True, exist_ok=True)
     for place, source in files.items():
-        with suppress(OSError):  # one hand-in has a folder where another has a file
+        try:
             if (target := root / place).resolve().is_relative_to(root.resolve()):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source, target)
+        except OSError as error:  # one hand-in may have a folder where another has a file
+            if is_disk_full(error):
+                raise
     if (file := class_file()) and (data := file.with_name("data")).is_dir():
         shutil.copytree(
             data, here.parent / "data", dirs_exist_ok=True, copy_function=shutil.copyfile
@@ -171,4 +192,7 @@ def _lay_out(files: Mapping[PurePosixPath, Path], root: Path, here: Path) -> Non
 def _environment(folder: Path) -> dict[str, str]:
     kept = {name: os.environ[name] for name in os.environ.keys() & (ALLOWED | ALLOWED_ON_WINDOWS)}
     places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
-    return kept | places | SETTINGS | {SETTING: str(class_file() or "off")}
+    # However pip is started, it hands its work to the program in PIP_PYTHON, which does nothing.
+    (folder / "nothing.bat").touch()
+    idle = {"PIP_PYTHON": shutil.which("true") or str(folder / "nothing.bat")}
+    return kept | places | SETTINGS | idle | {SETTING: str(class_file() or "off")}

@@ -1,15 +1,14 @@
-"""The rows of the class: which claims are one learner's, and which rows may be wrong."""
+"""The rows of the class: which claims are one learner's, and what a lecturer should look at."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agentcourse.classroom.roster import Person, Roster
 from agentcourse.grading.grades import Graded, Mark, keep_best
-from agentcourse.grading.names import Account, stem
-from agentcourse.grading.owners import Claim, overlap, some
-from agentcourse.grading.words import name_words
+from agentcourse.grading.names import Account
+from agentcourse.grading.owners import Claim, signatures
+from agentcourse.grading.words import folded, is_in
 from agentlib.i18n import _
 
 
@@ -20,12 +19,18 @@ class Learner:
     person: Person | None = None
     account: Account | None = None
     results: list[Graded] = field(default_factory=list)
+    unsettled: list[str] = field(default_factory=list)  # notebooks that may be several people's
+
+    @property
+    def is_withheld(self) -> bool:
+        """Any grade might be wrong, through no fault of theirs."""
+        return bool(self.unsettled) or any(each.unfinished for each in self.results)
 
     @property
     def marks(self) -> dict[str, Mark]:
         """Empty if nothing of theirs could be graded."""
         marks: dict[str, Mark] = {}
-        for result in self.results:
+        for result in () if self.is_withheld else self.results:
             for id, mark in result.marks.items():
                 keep_best(marks, id, mark)
         return marks
@@ -33,6 +38,14 @@ class Learner:
     @property
     def passed(self) -> set[str]:
         return {id for id, mark in self.marks.items() if mark.status == "passed"}
+
+    @property
+    def places(self) -> str:
+        return some([claim.entry.place for claim in self.claims])
+
+
+def some(names: list[str]) -> str:
+    return ", ".join(names[:6]) + (", …" if names[6:] else "")
 
 
 def learners_of(claims: list[Claim], roster: Roster) -> list[Learner]:
@@ -52,7 +65,8 @@ def learners_of(claims: list[Claim], roster: Roster) -> list[Learner]:
 def _by_account(claims: list[Claim]) -> Iterator[Learner]:
     """Two numbers on a platform are two people, whatever their names."""
     first = claims[0]
-    name = first.person.label if first.person else first.name or stem(first.entry.place)
+    nobody = _("No name: {place}").format(place=first.entry.place or first.entry.name)
+    name = first.person.label if first.person else first.name or nobody
     accounts = sorted({claim.account for claim in claims if claim.account})
     if len(accounts) < 2:
         yield Learner(name, claims, first.person, accounts[0] if accounts else None)
@@ -63,50 +77,33 @@ def _by_account(claims: list[Claim]) -> Iterator[Learner]:
 
 
 def doubts_about(learners: list[Learner], roster: Roster) -> Iterator[str]:
+    alike: dict[str, list[Learner]] = defaultdict(list)
     for learner in filter(lambda each: each.claims, learners):
-        entries, name = [claim.entry for claim in learner.claims], learner.claims[0].name
-        values = {"name": learner.name, "places": some([entry.place for entry in entries])}
-        if not (learner.person or name):
-            yield _("{places} names nobody, so it has a row of its own.").format(**values)
+        name, values = learner.claims[0].name, {"name": learner.name, "places": learner.places}
+        if learner.unsettled:
+            text = _(
+                "{name} may be several people, and gets no points yet. Say in owners.csv whose "
+                "each of these is: {places}"
+            )
+            yield text.format(name=learner.name, places=some(learner.unsettled))
+        elif not name:
+            yield _("{places} names nobody. Say in owners.csv whose it is.").format(**values)
         elif roster.people and not learner.person and roster.find(name.rpartition("/")[2]):
             yield _("The roster can't settle who {name} is: {places}").format(**values)
         elif roster.people and not learner.person:
             yield _("{name} is not on the roster: {places}").format(**values)
-        is_odd = learner.account and learner.account.is_a_year and len(entries) > 1
-        if overlap(entries) or is_odd:
-            text = _("All of these were taken to be from {name}, and the best counts: {places}")
-            yield text.format(**values)
-    for group in _alike([each for each in learners if each.claims]):
-        text = _(
-            "{names} have a row each, but their names are alike. If they are one learner, put "
-            "their files in one folder, or give the roster an alias."
-        )
-        yield text.format(names=some([learner.name for learner in group]))
+        yield from _other_names_inside(learner, roster)
+        alike[folded(name)].append(learner)
+    for name, group in alike.items():
+        if name and len(group) > 1 and not all(each.person for each in group):
+            text = _("{names} have a row each. If they are one learner, say so in owners.csv.")
+            yield text.format(names=some([learner.name for learner in group]))
 
 
-def _alike(learners: list[Learner]) -> Iterator[list[Learner]]:
-    """Names that differ only in case, order or numbers, or of which one is a part of the other."""
-    same: dict[str, list[Learner]] = defaultdict(list)
-    having: dict[str, set[str]] = defaultdict(set)  # the keys of the names with each word
-    parts = {}
-    for learner in learners:
-        name = learner.name if learner.person else learner.claims[0].name.rpartition("/")[2]
-        if found := name_words(name) or re.findall(r"\d{3,}", name):
-            text = "".join(found)
-            same[key := min(text[n:] + text[:n] for n in range(len(text)))].append(learner)
-            parts[key] = found
-            for word in found:
-                having[word].add(key)
-    wider = {key: set.intersection(*(having[w] for w in parts[key])) - {key} for key in parts}
-    for key, group in same.items():
-        group = group + [learner for other in sorted(wider[key]) for learner in same[other]]
-        if len(group) > 1 and not (all(each.person for each in group) or _have_numbers(group)):
-            yield group
-
-
-def _have_numbers(learners: list[Learner]) -> bool:
-    """Canvas's number is for life. Moodle gives a new one for each assignment."""
-    accounts = {each.account for each in learners if each.account}
-    names = {each.claims[0].name for each in learners}
-    is_lasting = all(each.platform == "Canvas" for each in accounts)
-    return len(accounts) == len(learners) and (is_lasting or len(names) == len(learners))
+def _other_names_inside(learner: Learner, roster: Roster) -> Iterator[str]:
+    for claim in filter(lambda each: each.account or each.person, learner.claims):
+        for signed in signatures(claim.entry):
+            signer, agrees = roster.only(signed), is_in(signed, claim.name)
+            if signer != claim.person if signer and claim.person else not agrees:
+                text = _("{place} has the name {signed} inside it. See whose work it is.")
+                yield text.format(place=claim.entry.place, signed=signed)

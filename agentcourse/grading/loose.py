@@ -3,14 +3,15 @@
 from collections import defaultdict
 
 from agentcourse.grading.entries import Entry
-from agentcourse.grading.owners import Claim, some
+from agentcourse.grading.learners import some
+from agentcourse.grading.owners import Claim
 from agentcourse.grading.reading import imported
 from agentlib.i18n import _
 
 
 class Loose:
     def __init__(self, claims: list[Claim]) -> None:
-        unowned = [c.entry for c in claims if not (c.account or c.person or c.entry.is_folder)]
+        unowned = [c.entry for c in claims if not (c.account or c.evidence or c.entry.is_folder)]
         self._modules = {each.path: each for each in unowned if each.name.endswith(".py")}
         self.needs = {claim.entry: self._needed_by(claim.entry) for claim in claims}
         modules = {module for needed in self.needs.values() for module in needed}

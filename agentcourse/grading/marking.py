@@ -1,21 +1,23 @@
 """From a folder of hand-ins to each learner's marks, with an account of every file."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
+from agentcourse.checks import lesson_of
 from agentcourse.classroom.folder import all_checks, current_class
 from agentcourse.classroom.roster import Person, Roster
 from agentcourse.classroom.settings import Assignment, tidy
 from agentcourse.course import ORIGINAL
+from agentcourse.grading.answered import Answered
 from agentcourse.grading.contents import read_contents
 from agentcourse.grading.entries import Entry, Tree
 from agentcourse.grading.learners import Learner, doubts_about, learners_of
 from agentcourse.grading.loose import Loose
 from agentcourse.grading.names import Account, Names
-from agentcourse.grading.owners import Owners, some
+from agentcourse.grading.owners import BY_THE_LECTURER, Listing, Owner, Owners
 from agentcourse.grading.running import Limits, grade_all
-from agentcourse.grading.submissions import submissions_of
+from agentcourse.grading.submissions import Submission, submissions_of
 from agentlib.i18n import _
 
 
@@ -28,32 +30,56 @@ class Marking:
         scratch: Path,
         assignments: list[Assignment],
         roster: Roster | None = None,
-        listed: Mapping[Account, list[str]] = {},
+        listed: Mapping[Account, Listing] = {},
+        corrected: Mapping[str, str] = {},
         ours: Collection[Path] = (),
     ) -> None:
+        """`listed` is from a gradebook, and `corrected` from an owners.csv."""
         checks, roster = all_checks(), roster or Roster()
         self.assignments = assignments
         self.wanted = list({id: 0 for each in assignments for id in each.points} or checks)
         self.root = Tree(scratch, ours).read(folder)
         read_contents(self.root, checks)
-        owners = Owners(Names(_titles(), checks), roster, listed)
-        loose = Loose(list(owners.claims(self.root)))
+        owners = Owners(self.root, Names(_titles()), roster, listed)
+        loose = Loose(owners.claims(_meant_by(corrected, owners)))
         self.learners = learners_of(loose.own, roster)
-        self._find_accounts({account: owners.person_of(account) for account in listed})
-        self.submissions = [
-            submission
-            for learner in self.learners
-            for submission in submissions_of(learner, checks, self.wanted, loose.needs)
-        ]
-        self._doubts = [*loose.doubts, *owners.doubts, *doubts_about(self.learners, roster)]
-
-    def _find_accounts(self, people: Mapping[Account, Person | None]) -> None:
-        """Work that came by mail has no platform's id, but the roster may lead to one."""
-        counts, taken = Counter(people.values()), {learner.account for learner in self.learners}
-        free = {p: key for key, p in people.items() if p and counts[p] == 1 and key not in taken}
+        self._find_accounts(owners)
+        self.submissions: list[Submission] = []
+        self._doubts, answered = loose.doubts, Answered(_notebooks("solutions"), checks)
         for learner in self.learners:
-            if learner.claims and learner.person and not learner.account:
-                learner.account = free.get(learner.person)
+            own = list(submissions_of(learner, checks, self.wanted, loose.needs))
+            if not all(claim.evidence for claim in learner.claims) and answered.twice(own):
+                self._withhold(learner)
+                continue
+            self.submissions += own
+            is_by_name = [not (c.account or c.evidence == BY_THE_LECTURER) for c in learner.claims]
+            if learner.claims[1:] and any(is_by_name) and answered.twice(own):
+                text = _("All of these were taken to be from {name}, and the best counts: {places}")
+                self._doubts.append(text.format(name=learner.name, places=learner.places))
+        self._doubts += doubts_about(self.learners, roster)
+        if unknown := sorted(corrected.keys() - {entry.place for entry in self.root.walk()}):
+            text = _("owners.csv names files that were not handed in: {places}")
+            self._doubts.append(text.format(places=", ".join(unknown)))
+
+    def _withhold(self, learner: Learner) -> None:
+        for entry in (each for claim in learner.claims for each in claim.entry.walk()):
+            if entry.exercises:
+                entry.fate = _("Not graded until it is settled whose it is.")
+                learner.unsettled.append(entry.place)
+
+    def _find_accounts(self, owners: Owners) -> None:
+        """Work that came by mail has no platform's id, but its name may lead to one."""
+        people = {key: Person(each.name, each.ids) for key, each in owners.listed.items()}
+        sheet = Roster(people.values())
+        accounts: dict[Person | None, list[Account]] = defaultdict(list)
+        for account, person in people.items():
+            for key in {person, owners.person_of(account) or person}:
+                accounts[key].append(account)
+        taken = {learner.account for learner in self.learners}
+        for learner in self.learners:
+            if learner.claims and not learner.account:
+                found = accounts[learner.person or sheet.only(learner.claims[0].name)]
+                learner.account = found[0] if len(found) == 1 and found[0] not in taken else None
 
     def run(self, limits: Limits, jobs: int, on_graded: Callable[[], None] = lambda: None) -> None:
         grade_all(self.submissions, limits, jobs, on_graded)
@@ -82,6 +108,16 @@ class Marking:
     def total(self) -> float:
         return tidy(sum(each.total for each in self.assignments))
 
+    @property
+    def about(self) -> set[str]:
+        """The assignments that work was handed in for. With no class, the lessons."""
+        ids = {id for entry in self.root.walk() for id in entry.exercises}
+        if len(self.assignments) == 1:
+            return {self.assignments[0].name}
+        if self.assignments:
+            return {each.name for each in self.assignments if ids & each.points.keys()}
+        return {f"exercises/{lesson_of(id)}" for id in ids}
+
     def warnings(self) -> Iterator[str]:
         """Whatever may make a grade wrong."""
         yield from self._doubts
@@ -98,7 +134,9 @@ class Marking:
                 text = _("It was made for {assignment}.").format(assignment=entry.made_for)
                 doubts.append(f"{entry.place}: {text}")
         yield from doubts
-        values = {"name": learner.name, "places": some([c.entry.place for c in learner.claims])}
+        if learner.is_withheld:
+            return
+        values = {"name": learner.name, "places": learner.places}
         if not (learner.marks or doubts):
             yield _("{name} handed in nothing that could be graded: {places}").format(**values)
         elif not (learner.passed or doubts):
@@ -112,9 +150,25 @@ class Marking:
         return ((entry, owner.get(entry, "")) for entry in self.root.walk() if entry.fate)
 
 
+def _meant_by(corrected: Mapping[str, str], owners: Owners) -> dict[str, Owner | None]:
+    """A name that a row has already means that learner, with their id."""
+    rows = learners_of(owners.claims({}), owners.roster) if corrected else []
+    known = {r.name: Owner(r.claims[0].name, r.account, r.person) for r in rows if r.claims}
+    known |= {row.name: Owner(row.name, None, row.person) for row in rows if not row.claims}
+    return {
+        place: known.get(name, Owner(name, None, owners.roster.only(name))) if name else None
+        for place, name in corrected.items()
+    }
+
+
+def _notebooks(part: str) -> list[Path]:
+    own = found.notebooks(part) if (found := current_class()) else []
+    return [*ORIGINAL.glob(f"{part}/**/[0-9][0-9]_*.ipynb"), *own]
+
+
 def _titles() -> set[str]:
-    paths = [*ORIGINAL.glob("exercises/**/[0-9][0-9]_*.ipynb")]
-    if found := current_class():
-        paths += found.notebooks("solutions") + found.notebooks("exercises")
-    names = [each.name for each in found.settings.assignments] if found else []
-    return {path.stem for path in paths} | {n.replace(" ", "_") for n in names if n[:1].isalpha()}
+    """With the names that the course itself gives to a folder of work."""
+    titles = {path.stem for path in _notebooks("exercises") + _notebooks("solutions")}
+    names = [each.name for each in found.settings.assignments] if (found := current_class()) else []
+    titles |= {name.replace(" ", "_") for name in names if name[:1].isalpha()}
+    return titles | {"exercises", "hand-in"}

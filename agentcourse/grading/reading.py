@@ -55,7 +55,8 @@ def code_cells(path: Path) -> list[Cell]:
         return [
             Cell(number, _text(cell.get("source")), _tags(cell), _showed_a_pass(cell))
             for number, cell in enumerate(json.loads(content)["cells"], 1)
-            if cell.get("cell_type") == "code"
+            # A slip of the keys makes an answer's cell a text cell, and leaves its code there.
+            if cell.get("cell_type") == "code" or "answer" in _tags(cell)
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unreadable(_("The file is damaged, or is not a notebook.")) from None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from agentcourse.grading.grades import Mark
 from agentcourse.grading.marking import Marking
@@ -28,7 +27,7 @@ def tally(id: str, learners: dict[str, dict[str, Mark]]) -> Tally:
     return result
 
 
-def write_report(marking: Marking, warnings: list[str], path: Path) -> None:
+def report_page(marking: Marking, warnings: list[str]) -> bytes:
     learners = {learner.name: learner.marks for learner in marking.learners}
     handed_in = {id for marks in learners.values() for id in marks}
     tallies = [tally(id, learners) for id in marking.wanted if id in handed_in]
@@ -45,4 +44,4 @@ def write_report(marking: Marking, warnings: list[str], path: Path) -> None:
         troubled=[(who.name, r) for who in marking.learners for r in who.results if r.problems],
         files=list(marking.files()),
     )
-    path.write_text(html, encoding="utf-8")
+    return html.encode()

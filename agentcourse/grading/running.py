@@ -35,7 +35,7 @@ class Question:
 class Grader:
     def __init__(self, submission: Submission, limits: Limits) -> None:
         self.submission, self.result, self.limits = submission, submission.result, limits
-        self.checks = all_checks()
+        self.checks, self.seconds_left = all_checks(), limits.notebook
         self.result.marks = dict.fromkeys(submission.exercises, Mark())
         self.steps = deque(_plan(submission, self.checks))
         self.done: list[Cell] = []  # what a new kernel must run again
@@ -46,15 +46,14 @@ class Grader:
 
     async def grade(self) -> None:
         try:
-            async with asyncio.timeout(self.limits.notebook):
-                await self._use_kernels()
+            await self._use_kernels()
         except TimeoutError:
             text = _("The notebook was stopped after {seconds:g} s. Later answers were not graded.")
             self.result.doubt(text.format(seconds=self.limits.notebook))
         except NoKernel as error:
             text = _("No kernel would start: {reason}. Run `agentcourse doctor`, and grade again.")
             self.result.doubt(text.format(reason=error))
-            self.result.marks = {id: mark for id, mark in self.result.marks.items() if mark.rank}
+            self.result.unfinished = True
         marks = self.result.marks
         if any(mark.status != "passed" for mark in marks.values()):
             self.result.doubts += self.lacking[:1]
@@ -82,8 +81,16 @@ class Grader:
             if (await work).died:
                 return
 
+    async def _timed(self, kernel: Kernel, source: str) -> Outcome:
+        """Starting a kernel is the grader's own work, and takes none of the notebook's time."""
+        outcome = await kernel.run(source, min(self.limits.step, self.seconds_left))
+        self.seconds_left -= outcome.seconds
+        if self.seconds_left <= 0:
+            raise TimeoutError
+        return outcome
+
     async def _run(self, kernel: Kernel, cell: Cell) -> Outcome:
-        outcome = await kernel.run(cell.source, self.limits.step)
+        outcome = await self._timed(kernel, cell.source)
         for found in kernel.verdicts():  # of whatever the learner passed to `check`
             keep_best(self.result.marks, found.id, found.mark or _hung())
         if not (outcome.died or outcome.too_slow):
@@ -95,7 +102,7 @@ class Grader:
             self.broken.add(cell)
             problem = _("Cell {number}: {trouble}").format(number=cell.number, trouble=trouble)
             self._note(problem)
-            self.lacking += [problem] * outcome.error.startswith(LACKS)
+            self.lacking += [problem] * (outcome.too_slow or outcome.error.startswith(LACKS))
         return outcome
 
     def _asked(self) -> list[str]:
@@ -108,12 +115,15 @@ class Grader:
         id, so_far = question.id, self.result.marks.get(question.id, Mark())
         if so_far.status == "passed" or (id in self.stuck and not question.after):
             return Outcome()
-        outcome = await kernel.run(f"{INSIDE}; _grader.judge({id!r})", self.limits.step)
+        outcome = await self._timed(kernel, f"{INSIDE}; _grader.judge({id!r})")
+        if outcome.error.startswith("OSError"):  # a check never raises, so its verdict wasn't saved
+            raise OSError(outcome.error)
         found = next((each for each in kernel.verdicts() if each.id == id), None)
         if (trouble := self._trouble(outcome)) or not (found and found.mark):
             self.stuck.add(id)
             trouble = trouble or _("It gave no verdict.")
-            self._note(_("The check of {id}: {trouble}").format(id=id, trouble=trouble))
+            self._note(problem := _("The check of {id}: {trouble}").format(id=id, trouble=trouble))
+            self.lacking += [problem] * outcome.too_slow
             mark = _hung()
         elif question.after and not found.defined and id in self.submission.exercises:
             mark = self._missing(id, question.after)
@@ -191,6 +201,7 @@ async def _grade_all(
                 await Grader(submission, limits).grade()
             except Exception as error:  # one notebook must never cost the class its grades
                 submission.result.doubt(_("Grading stopped early: {error!r}").format(error=error))
+                submission.result.unfinished = True
             on_graded()
 
     async with asyncio.TaskGroup() as workers:

@@ -21,14 +21,14 @@ def hand_in(assignment: str | None, name: str | None) -> None:
         if found := current_class():
             found.settings.chosen(assignment)  # a slip is refused before the name is typed
         made = make_hand_in(name or click.prompt(_("Your full name")), assignment)
-    except (ClassError, OSError) as error:
+    except ClassError as error:
         raise click.ClickException(str(error)) from None
     click.echo(made.score)
     click.echo(_("Hand in this file: {path}").format(path=made.path))
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
 def load(file: Path) -> None:
     """Bring the work and the progress in FILE, a hand-in, into this copy. Yours here stays."""
     from agentcourse.handing_in import loading
@@ -38,7 +38,7 @@ def load(file: Path) -> None:
         raise click.ClickException(text)
     try:
         loaded = loading.load(file, folder)
-    except (ClassError, OSError) as error:
+    except ClassError as error:
         raise click.ClickException(str(error)) from None
     click.echo(
         "\n  ".join([_("Files loaded: {count}.").format(count=len(loaded.files)), *loaded.files])

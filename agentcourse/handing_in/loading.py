@@ -1,7 +1,6 @@
 """Bring a hand-in back into a copy of the course, such as one that the site gave."""
 
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +9,7 @@ from agentcourse.classroom.mistakes import ClassError
 from agentcourse.copies import manifest
 from agentcourse.copies.manifest import fingerprint
 from agentcourse.copies.parts import files_in
-from agentcourse.course import write_whole
+from agentcourse.copies.writing import change, fingerprint_of, free_name
 from agentcourse.grading.archives import Allowance, Unopened, unpack
 from agentcourse.handing_in import label
 from agentcourse.notebook_files import is_as_built
@@ -23,48 +22,47 @@ class Loaded:
     beside: list[str] = field(default_factory=list)  # where the learner had changed both
 
 
-def load(archive: Path, folder: Path) -> Loaded:
+def load(hand_in: Path, folder: Path) -> Loaded:
     """Nothing that the learner wrote here is overwritten, and a pass stays a pass."""
-    loaded, arrived = Loaded(), manifest.read(folder)
-    with TemporaryDirectory(prefix="agentcourse-") as name:
-        results = _unpacked(archive, scratch := Path(name))
-        for source in (path for path in files_in(scratch) if path != scratch / label.NAME):
-            place, content = source.relative_to(scratch).as_posix(), source.read_bytes()
-            if path := _place_for(folder / place, content, arrived.get(place)):
-                write_whole(path, content)
-                names = loaded.files if path == folder / place else loaded.beside
-                names.append(path.relative_to(folder).as_posix())
+    loaded, arrived, contents = Loaded(), manifest.read(folder), {}
+    with TemporaryDirectory(prefix="agentcourse-") as scratch:
+        top, results = _opened(hand_in, Path(scratch))
+        for source in (path for path in files_in(top) if path != top / label.NAME):
+            name, content = source.relative_to(top).as_posix(), source.read_bytes()
+            if path := _place_for(folder / name, content, arrived.get(name)):
+                contents[place := path.relative_to(folder).as_posix()] = content
+                (loaded.files if place == name else loaded.beside).append(place)
+    change(folder, contents)
     for id, status in results.items():
         if notice := record.note_progress(id, status):
             raise ClassError(notice)
     return loaded
 
 
-def _unpacked(archive: Path, scratch: Path) -> dict[str, str]:
-    """Returns the progress that it holds."""
+def _opened(hand_in: Path, scratch: Path) -> tuple[Path, dict[str, str]]:
+    """The folder that its label is in, and its progress. Zipping it again may add folders."""
     try:
-        unpack(archive, scratch, Allowance(), keep=record.NAME)
-        label.read(scratch / label.NAME)
-        return record.results_in(path) if (path := scratch / record.NAME).is_file() else {}
-    except FileNotFoundError:
-        text = _("This is no download of your work, or it is damaged. Nothing was changed.")
-        raise ClassError(text) from None
+        if hand_in.is_file():
+            unpack(hand_in, scratch, Allowance(), keep=record.NAME)
+        root = scratch if hand_in.is_file() else hand_in.resolve()
+        labels = [path for path in files_in(root) if path.name == label.NAME]
+        if len(labels) != 1:
+            text = _("This is no download of your work, or it is damaged. Nothing was changed.")
+            several = _("It holds several hand-ins. Load one at a time.")
+            raise ClassError(several if labels else text)
+        label.read(labels[0])
+        progress = labels[0].with_name(record.NAME)
+        return progress.parent, record.results_in(progress) if progress.is_file() else {}
     except (Unopened, ValueError) as error:
-        raise ClassError(str(error).replace(str(scratch), archive.name)) from None
+        raise ClassError(str(error).replace(str(scratch), hand_in.name)) from None
 
 
 def _place_for(path: Path, content: bytes, arrived: str | None) -> Path | None:
     """Its own, if that holds nothing of the learner's, or else a free one. None if it is here."""
-    theirs = fingerprint(path.name, content)
-    for number in count():
-        place = (
-            path.with_stem(f"{path.stem}-loaded{number if number > 1 else ''}") if number else path
-        )
-        if not place.exists():
-            return place
-        here = fingerprint(place.name, place.read_bytes()) if place.is_file() else ""
-        if theirs in (here, arrived):
-            return None
-        if not number and (here == arrived or (path.suffix == ".ipynb" and is_as_built(path))):
-            return place
-    raise AssertionError
+    theirs, here = fingerprint(path.name, content), fingerprint_of(path)
+    if here and theirs in (here, arrived):
+        return None
+    if here in (None, arrived) or (path.suffix == ".ipynb" and is_as_built(path)):
+        return path
+    beside = free_name(path, "loaded", lambda each: fingerprint_of(each) == theirs)
+    return None if beside.exists() else beside

@@ -1,6 +1,5 @@
 """Zip a learner's work, and grade the zip as the lecturer will."""
 
-import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from agentcourse import course, record
 from agentcourse.classroom.folder import all_checks, current_class
 from agentcourse.classroom.mistakes import ClassError
+from agentcourse.copies.writing import Output
 from agentcourse.grading.marking import Marking
 from agentcourse.grading.running import Limits
 from agentcourse.handing_in import label
@@ -18,6 +18,7 @@ from agentcourse.handing_in.gathering import files_of, unreadable_among, work_am
 from agentcourse.handing_in.preview import preview
 from agentcourse.markup import Shown
 from agentlib.i18n import _
+from agentlib.support.files import as_bytes
 
 FOLDER = "hand-ins"
 
@@ -51,18 +52,20 @@ def make_hand_in(
             _("No saved notebook has an answer for this yet. Save your notebooks first.")
         )
     path = folder / FOLDER / f"{label.file_name(name)} - {label.file_name(title or 'hand-in')}.zip"
+    output = Output(path.parent, "hand-in")
+    output.require_room([path.name])
     with TemporaryDirectory(prefix="agentcourse-", ignore_cleanup_errors=True) as scratch:
         (draft := Path(scratch, "class", path.name)).parent.mkdir()
         with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(label.NAME, label.as_text({"name": name, "assignment": title}))
             if results := record.read_progress()[0]:  # for `load`. The grader never reads it.
-                saved = {"format": record.FORMAT, "version": record.VERSION, "results": results}
-                archive.writestr(record.NAME, json.dumps(saved))
+                saved = as_bytes(record.FORMAT, record.VERSION, {"results": results})
+                archive.writestr(record.NAME, saved)
             for entry in work:
                 archive.write(entry.path, entry.place)
         marking = Marking(draft.parent, Path(scratch), assignments)
         done = iter(range(1, len(marking.submissions) + 1))
         jobs = min(os.cpu_count() or 1, 4)
         marking.run(Limits(), jobs, lambda: on_graded(next(done), len(marking.submissions)))
-        course.write_whole(path, draft.read_bytes())
+        output.add({path.name: draft})
     return HandIn(path, preview(marking, work, unreadable_among(files)))

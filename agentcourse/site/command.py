@@ -6,9 +6,11 @@ from pathlib import Path
 
 import click
 
-from agentcourse.classroom.command import is_sound, require_empty
+from agentcourse.classroom.command import is_sound
 from agentcourse.classroom.folder import current_class
 from agentcourse.classroom.options import with_a_class
+from agentcourse.copies.writing import Output
+from agentcourse.course import ORIGINAL, course_folder
 from agentlib.i18n import _
 
 
@@ -20,17 +22,23 @@ def site(folder: Path) -> None:
     if not find_spec("jupyterlite_pyodide_kernel"):
         text = _("This needs JupyterLite. Run: pip install {packages}")
         raise click.ClickException(text.format(packages=" ".join(_needed())))
-    from agentcourse.site.build import MARK, build_site
+    from agentcourse.site.build import build_site
     from agentcourse.site.fetching import SiteError
 
-    if not (folder / MARK).is_file():
-        require_empty(folder)
-    if (found := current_class()) and not is_sound(found):
+    found = current_class()
+    private = [ORIGINAL, course_folder(), found and found.folder]
+    if any(each and each.resolve().is_relative_to(folder) for each in private):
+        text = _("{folder} holds the course or your class, which would be published with the site.")
+        raise click.ClickException(f"{text.format(folder=folder)} {_('Give another folder.')}")
+    # A class's site must never give way to the plain one, which has every solution.
+    output = Output(folder, "site", ["class.toml"] if found else [])
+    output.require_room(["index.html"])
+    if found and not is_sound(found):
         raise click.ClickException(_("Nothing was released. Mend what failed, and run this again."))
     click.echo(_("Building. The first time, this fetches a Python for browsers, and its packages."))
     try:
-        build_site(folder, found)
-    except (SiteError, OSError) as error:
+        build_site(output, found)
+    except SiteError as error:
         raise click.ClickException(str(error)) from None
     text = _(
         "The site is in {folder}. Put that folder on any static host. To look at it now, run this, "

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 
 from jupyter_core.paths import jupyter_path
 
-from agentcourse.course import write_whole
 from agentcourse.site import fetching
 from agentcourse.site.runtime import add_python
 from agentlib.i18n import _, in_language, languages
+from agentlib.support.files import write_whole
 
 EXTENSION = Path(__file__).with_name("extension")
 EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")

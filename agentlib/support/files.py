@@ -19,15 +19,23 @@ class NewerFile(ValueError):
 
 
 def write(path: str | os.PathLike[str], kind: str, version: int, data: dict[str, Any]) -> None:
-    path = Path(path)
+    content = as_bytes(kind, version, data)
+    check_size(path, len(content))  # what is saved must load
+    write_whole(Path(path), content)
+
+
+def as_bytes(kind: str, version: int, data: dict[str, Any]) -> bytes:
     text = json.dumps(
         {"format": kind, "version": version, **data},
         ensure_ascii=False,
         indent=1,
         default=lambda value: to_jsonable_python(value, fallback=str, bytes_mode="base64"),
     )
-    content = f"{text}\n".encode(errors="backslashreplace")
-    check_size(path, len(content))  # what is saved must load
+    return f"{text}\n".encode(errors="backslashreplace")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A finished draft takes the file's place, so nobody ever reads half of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from agentlib.run import Run
+from agentlib.support.files import write_whole
 from agentlib.views.markup import render
 from agentlib.views.picture import picture
 from agentlib.views.stage import last_step, stage, style
@@ -21,5 +22,5 @@ def handout(run: Run, path: str | PathLike[str]) -> Path:
     run = replace(run, events=events, detail="", raised=None)
     steps = [Markup(stage(run, step)) for step in range(last_step(run) + 1)]
     page = render("handout.html", run=run, style=style(), steps=steps, picture=Markup(picture(run)))
-    Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+    write_whole(Path(path), page.encode(errors="backslashreplace"))
     return Path(path)

@@ -13,6 +13,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from agentlib import Agent, Budget, ModelError, Run, Tool, ToolError, by_effect, tool, trim
 from agentlib.messages import Message, Model
 from agentlib.models import get_model, listening
@@ -147,10 +149,14 @@ def main() -> None:
     given = parser.parse_args()
     try:
         passages = read_passages(given.folder)
-        with closing(open_database(given.database)) as db:
+        # Two chats that saved to one file would erase each other's turns.
+        only_chat = FileLock(f"{given.conversation}.lock", blocking=False)
+        with only_chat, closing(open_database(given.database)) as db:
             agent = make_agent(get_model(stream=True), passages, db)
             print("Model:", agent.begin("").model)
             chat(agent, given.conversation)
+    except Timeout:
+        sys.exit(f"{given.conversation} is open in another chat. Use that, or pass --conversation.")
     except sqlite3.Error as error:
         sys.exit(f"{given.database} can't hold the tickets: {error}.")
     except (ModelError, OSError, ValueError) as error:

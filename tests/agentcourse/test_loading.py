@@ -37,6 +37,19 @@ def test_work_arrives_and_overwrites_none_of_the_learners(copy):
         assert found == COURSE | here | new
 
 
+@pytest.mark.parametrize("is_zipped", [True, False])
+def test_work_that_was_unpacked_loads_too(copy, is_zipped):
+    files = {
+        "hand-in.json": signed("Anna"),
+        A: notebook("1"),
+        ".progress.json": progress(a="passed"),
+    }
+    files = {f"Anna - hand-in/{name}": text for name, text in files.items()}
+    files["__MACOSX/Anna - hand-in/._hand-in.json"] = ""
+    load(copy, files) if is_zipped else command("load", put(copy.parent / "unpacked", files))
+    assert contents(copy)[A].decode() == notebook("1") and read_progress()[0] == {"a": "passed"}
+
+
 def test_a_pass_on_either_side_stays_a_pass(copy):
     note_progress("a", "passed")
     load(copy, {"hand-in.json": signed(""), ".progress.json": progress(a="failed", b="passed")})
@@ -49,8 +62,9 @@ def test_a_pass_on_either_side_stays_a_pass(copy):
         ({A: "x"}, "no download of your work"),
         ({A: "x", "hand-in.json": signed("").replace("1", "2")}, "newer release"),
         ({A: "x", "hand-in.json": signed(""), ".progress.json": "{"}, "not complete"),
+        ({"a/hand-in.json": signed("A"), "b/hand-in.json": signed("B")}, "several hand-ins"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_another_file_changes_nothing(copy, files, message):
     before = contents(copy)

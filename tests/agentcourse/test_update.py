@@ -1,5 +1,9 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,10 +13,12 @@ from agentcourse.copies.parts import material_of
 from agentcourse.course import INDEX
 from scripts.hashes import manifest_of
 from tests.hand_ins import cell, command, contents, fill_in, notebook, put, zipped
-from tests.releases import RELEASES, released
+from tests.releases import released
 from tests.support import ROOT
 
 A, B = "exercises/a.ipynb", "exercises/b.ipynb"
+FINISHING = "agentcourse/copies/finishing.py"
+RELEASES = sorted(path.stem for path in manifest.RELEASES.glob("*.json"))
 OLD = {
     INDEX: notebook(""),
     A: notebook("1"),
@@ -64,11 +70,28 @@ def test_a_file_that_was_only_run_or_saved_is_refreshed_and_its_outputs_kept(cop
     assert [path.read_text("utf-8") for path in copy.glob(f".before-update/*/{A}")] == [ran]
 
 
-def test_a_file_that_cannot_be_written_is_named_and_the_rest_is_done(copy):
+def test_a_file_that_cannot_be_written_is_named_and_nothing_changes(copy):
     shutil.rmtree(copy / "docs")
-    put(copy, {"docs": "mine"})
-    assert "could not be updated" in update(copy, NEW, code=1)
-    assert visible(copy)[A] == NEW[A] and visible(copy)["docs"] == "mine"
+    before = contents(put(copy, {"docs": "mine"}))
+    assert "x.md: a file stands where a folder must be" in update(copy, NEW, code=1)
+    assert contents(copy) == before
+
+
+def test_start_py_finishes_an_update_that_was_killed(copy, monkeypatch):
+    def dying(draft, path):
+        if path.name == "x.md":
+            raise KeyboardInterrupt
+        return os.replace(draft, path)  # noqa: PTH105
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", dying)
+        update(copy, NEW, code=1)
+    assert visible(copy)[A] == NEW[A] and visible(copy)["docs/x.md"] == OLD["docs/x.md"]
+    program = {name: (ROOT / name).read_text("utf-8") for name in ("start.py", FINISHING)}
+    program |= {"agentcourse/__init__.py": "import half", "scripts/__init__.py": ""}
+    program |= {"scripts/bootstrap.py": "def main(words): pass"}
+    subprocess.run([sys.executable, "-B", "start.py"], cwd=put(copy, program), check=True)
+    assert visible(copy) == NEW | program
 
 
 def test_without_its_manifest_a_copy_loses_nothing(copy):

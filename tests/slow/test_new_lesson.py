@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_
 
 from scripts import catalogues
 from scripts.lessons import lessons
+from tests.hand_ins import fill_in
 from tests.support import ROOT
 
 LAST = lessons()[-1].name
@@ -82,3 +83,6 @@ def test_a_new_lesson_is_found_listed_linked_and_translated(tmp_path):
     assert "Quién ulula?" in text(f"notebooks/es/{NN}_owls.ipynb")
     assert f"[Búhos]({NN}_owls.ipynb)" in text("notebooks/es/00_index.ipynb")
     assert build("--check", LESSON).returncode == 0
+
+    fill_in(tmp_path / (tried := f"exercises/{NN}_owls.ipynb"), {f"{NN}-owls": "owls = 'mine'"})
+    assert f"{tried} was changed by hand" in build(SOLUTIONS).stdout and "'mine'" in text(tried)

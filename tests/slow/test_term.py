@@ -51,7 +51,7 @@ def test_every_grade_is_right(root, tmp_path, monkeypatch, number, platform, not
     put(tmp_path, {"submissions.zip": zipped(files), "sheet.csv": term.sheet(*about)})
     options = "--assignment", number, "--gradebook", tmp_path / "sheet.csv"
     results = graded(tmp_path / "submissions.zip", tmp_path / "out", *options)
-    assert (results.out / "upload.csv").read_bytes() == term.sheet(*about, filled=True)
+    assert (results.out / "upload.csv").read_bytes() == term.upload(*about)
     assert len(results.rows) == len(list(results.out.glob("feedback/*.html"))) == 20
     assert "Never" in results.said
 

@@ -100,7 +100,7 @@ def test_an_own_quiz_and_scenario_appear(own):
             "would get it",
         ),
         ("quizzes.toml", "place = 2", "place = 4", "[weather-q1] takes three keys"),
-        ("scenarios.py", "[get_weather]", "[get_wether]", "scenarios.py:15: NameError"),
+        ("scenarios.py", "[get_weather]", "[get_wether]", "scenarios.py:11: NameError"),
         ("lessons/weather.ipynb", 'quiz(\\"weather', 'quiz(\\"wether', "Cell 4: ValueError"),
         ("class.toml", '# roster = "roster', 'roster = "rooster', "rooster.csv can't be read"),
     ],

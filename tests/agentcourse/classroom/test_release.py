@@ -3,16 +3,20 @@
 import json
 import re
 import shutil
+import textwrap
 import zipfile
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from agentcourse import course, hand_in
 from agentcourse.classroom.folder import SETTING, current_class
 from agentcourse.classroom.mistakes import ClassError
 from agentcourse.classroom.release import release_files
 from agentcourse.copies.first import copy_course
+from agentcourse.copies.parts import LIST
 from agentcourse.handing_in import label
+from agentcourse.notebook_files import to_json
 from agentcourse.record import note_progress
 from tests.hand_ins import (
     RIGHT,
@@ -109,7 +113,7 @@ def test_a_hand_in_scores_for_the_lecturer_what_the_learner_was_shown(copy, rele
     said = command("hand-in", "homework 2", "--name", " Example,  Anna/../")
     assert "It will score 6 of 10 points." in said and "✕ 05-loop" in said
     assert "You have passed 05-loop before" in said
-    (path,) = (copy / "hand-ins").iterdir()
+    (path,) = copy.glob("hand-ins/*.zip")
     own = ["class/exercises/my/tools.py", "class/exercises/notes.txt"]
     assert set(zipfile.ZipFile(path).namelist()) == {
         "hand-in.json",
@@ -166,17 +170,67 @@ def test_an_older_release_is_refused(copy, released):
     assert "older than your copy" in command("update", "--from", released / "course", code=1)
 
 
-def test_a_class_or_an_answer_inside_the_course_stays_out(tmp_path, monkeypatch):
-    copy_course(tmp_path)
-    monkeypatch.setattr(course, "ORIGINAL", tmp_path)
-    monkeypatch.setenv(SETTING, str(example_class(tmp_path / "notebooks/mine")))
-    fill_in(tmp_path / LOOP, RIGHT)
-    files = release_files(current_class())
-    assert not [name for name in files if name.startswith("notebooks/mine")]
+@pytest.fixture
+def used(tmp_path, monkeypatch):
+    """A lecturer's copy of the course, with things of their own all over it."""
+    names = (ROOT / LIST).read_text("utf-8").splitlines()
+    folder = put(tmp_path / "used", {n: (ROOT / n).read_bytes() for n in [*names, LIST]})
+    own = ["examples/help_desk/conversation.json", "examples/help_desk/tickets.db"]
+    own += ["examples/help_desk/documents/staff.md", "docs/notes.md", "agentcourse/marks.csv"]
+    put(folder, dict.fromkeys([*own, "exercises/exam.ipynb"], "PRIVATE"))
+    monkeypatch.setattr(course, "ORIGINAL", folder)
+    monkeypatch.setenv(SETTING, str(example_class(folder / "notebooks/mine")))
+    return folder
+
+
+@pytest.mark.parametrize("has_a_class", [True, False])
+def test_only_what_is_on_the_list_goes_out(used, has_a_class):
+    fill_in(used / LOOP, RIGHT)
+    shutil.copy(used / LOOP, used / "notebooks/05_the_loop-Copy1.ipynb")
+    files = release_files(current_class() if has_a_class else None)
+    others = files.keys() - (used / LIST).read_text("utf-8").splitlines() - {".course.json"}
+    assert [name for name in others if not name.startswith("class/")] == []
     assert files[LOOP] == (ROOT / LOOP).read_bytes()
-    shutil.copy(tmp_path / LOOP, tmp_path / "notebooks/worked.ipynb")
+
+
+def test_a_hub_hands_out_an_added_lesson_and_nothing_else_of_the_lecturers(used, tmp_path):
+    put(used, {"notebooks/19_mine.ipynb": "a lesson"})
+    copy_course(tmp_path / "learner", used)
+    files = contents(tmp_path / "learner")
+    assert files["notebooks/19_mine.ipynb"] == b"a lesson" and b"PRIVATE" not in files.values()
+
+
+def test_an_answer_in_the_place_of_a_lesson_stops_a_release(used):
+    shutil.copy(used / "solutions/05_the_loop.ipynb", used / "notebooks/05_the_loop.ipynb")
     with pytest.raises(ClassError, match="has an answer's cell"):
         release_files(current_class())
+
+
+@pytest.mark.parametrize("name", ["scenarios.py", "data/notes.txt", "lessons/more.ipynb"])
+def test_a_solution_that_counts_stops_a_release_wherever_it_stands(used, name):
+    solution = current_class().solutions()["weather-forecast"].replace("def forecast", "def other")
+    code = textwrap.indent(solution, "  ").replace("\n", "  # a comment\n")
+    put(
+        current_class().folder,
+        {name: to_json(new_notebook(cells=[new_code_cell(code)])) if name.endswith("nb") else code},
+    )
+    with pytest.raises(ClassError, match=f"{name} holds the solution of weather-forecast"):
+        release_files(current_class())
+
+
+def test_a_hand_in_is_made_again_but_never_over_another_file(copy):
+    fill_in(copy / WEATHER, RIGHT)
+    for _again in range(2):
+        command("hand-in", "2", "--name", "Anna")
+    put(copy, {(name := "hand-ins/Anna - Homework 2.zip"): "from the site"})
+    assert "Move them away" in command("hand-in", "2", "--name", "Anna", code=1)
+    assert (copy / name).read_bytes() == b"from the site"
+
+
+def test_a_release_never_replaces_another_zip(released, tmp_path):
+    put(tmp_path, {"thesis.zip": "mine"})
+    said = command("release", tmp_path / "thesis.zip", "--class", released / "mine", code=1)
+    assert "thesis.zip" in said and contents(tmp_path) == {"thesis.zip": b"mine"}
 
 
 def test_an_update_from_the_plain_course_keeps_the_class_and_adds_no_solutions(copy):

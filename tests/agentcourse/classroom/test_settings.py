@@ -90,8 +90,9 @@ def workbook(*rows):
         "Apellido(s);Nombre;Número de ID\nPeña;José;007\n;=Ann;8".encode("cp1252"),
         "First name\tSurname\tID number\nJosé\tPeña\t'007\n=Ann\t\t8\n".encode("utf-16"),
         "Student,ID,Section\n    Points Possible,,\nJosé Peña,007,A\n=Ann,8,A\nJosé Peña,007,B\n",
+        'name,id\nJosé Peña,="007"\n=Ann,8.0\n',
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_roster_is_read_as_spreadsheets_save_it(tmp_path, content):
     people = read_roster(put(tmp_path, {"r.csv": content}) / "r.csv").people

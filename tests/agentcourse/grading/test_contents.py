@@ -7,7 +7,18 @@ import pytest
 
 from agentcourse.checks import LISTED
 from agentcourse.grading.archives import Allowance, Unopened, unpack
-from tests.hand_ins import RIGHT, answer, cell, contents, notebook, put, sorted_out, write, zipped
+from tests.hand_ins import (
+    RIGHT,
+    answer,
+    cell,
+    contents,
+    notebook,
+    put,
+    signed,
+    sorted_out,
+    write,
+    zipped,
+)
 from tests.support import ROOT, untouched
 
 WORK = notebook(answer("05-cycles"))
@@ -83,7 +94,7 @@ def test_the_report_accounts_for_every_file(tmp_path):
     inside = ["bo.zip/a.ipynb", "bo.zip/__MACOSX", "bo.zip/helpers.py"]
     found = sorted_out(put(tmp_path, files))
     assert found.fates.keys() == {*files, *inside} - {"bo.zip"}
-    assert sum("nothing says whose it is" in each for each in found.warnings) == 2
+    assert sum("nothing says whose it is" in each for each in found.warnings) == 1
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
@@ -111,6 +122,7 @@ def test_an_archive_stops_at_its_allowance(tmp_path, files):
 
 def test_two_files_of_one_name_in_a_zip_are_both_graded(tmp_path):
     with zipfile.ZipFile(tmp_path / "jo.zip", "w") as archive, pytest.warns(match="Duplicate"):
+        archive.writestr("hand-in.json", signed("jo"))
         archive.writestr("a.ipynb", WORK)
         archive.writestr("a.ipynb", WORK)
     assert len(sorted_out(tmp_path).rows["jo"]) == 2

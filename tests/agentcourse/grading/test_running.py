@@ -1,15 +1,23 @@
 import json
+import os
 import re
+import shutil
+import sys
+import sysconfig
 import tempfile
+import venv
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from agentcourse.checks import LISTED
-from agentcourse.grading.command import grade
-from agentcourse.grading.spreadsheet import as_text
-from tests.hand_ins import RIGHT, answer, write
+from agentcourse.classroom.tables import as_text
+from agentcourse.cli import main
+from agentcourse.grading.grades import Mark
+from agentcourse.grading.kernel import NoKernel
+from agentcourse.grading.running import Grader
+from tests.hand_ins import RIGHT, answer, put, write
 from tests.hand_ins import graded as run
 from tests.support import file_name
 
@@ -30,6 +38,7 @@ import signal, time
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 time.sleep(600)
 """
+RESTART = "get_ipython().kernel.do_shutdown(True)"
 SPANISH = """
 import os, types, agentlib.i18n
 os.environ["AGENTLIB_LANG"] = "es"
@@ -81,6 +90,12 @@ def graded(tmp_path_factory):
         answer("05-cycles", RIGHT["05-cycles"] + "\nwhile True:\n    print('again')"),
         answer("05-loop"),
     )
+    write(folder / "restart.ipynb", RESTART, "import time; time.sleep(0.5)", IMPORTS, *right)
+    write(folder / "loader/a.ipynb", IMPORTS, "import slow0\n" + RIGHT["05-choice"])
+    for n in range(40):  # together they load for longer than a cell may take
+        source = f"import time; time.sleep(0.1); import {f'slow{n + 1}' if n < 39 else 'os'}"
+        (folder / f"loader/slow{n}.py").write_text(source, encoding="utf-8")
+    write(folder / "text.ipynb", IMPORTS, answer("05-choice") | {"cell_type": "markdown"})
     write(folder / "deaf.ipynb", IMPORTS, answer("05-choice"), DEAF, answer("05-loop"))
     write(
         folder / "=1+1.ipynb",
@@ -105,6 +120,9 @@ def graded(tmp_path_factory):
     ("learner", "lesson", "expected"),
     [
         (ZOE, "05", "✓✓✓✓✓"),
+        ("restart", "05", "✓✓✓✓✓"),
+        ("loader", "05", "✓○○○○"),
+        ("text", "05", "✓○○○○"),
         ("faker", "01", "✕○✕○"),
         ("crash", "05", "✓○✕✓○"),
         ("endless", "05", "✕✓○✓○"),
@@ -122,7 +140,7 @@ def test_a_mixed_class_gets_the_right_grades(graded, learner, lesson, expected):
 def test_the_spreadsheet_has_a_bom_and_a_column_for_each_exercise(graded):
     header, *rows = (graded.out / "grades.csv").read_text("utf-8").splitlines()
     assert header == "\ufefflearner,passed," + ",".join(LISTED)
-    assert len(rows) == 8
+    assert len(rows) == 11
 
 
 def test_a_misconception_is_counted_once_in_the_instructors_language(graded):
@@ -163,13 +181,45 @@ def test_a_notebook_gets_no_key_and_leaves_no_trace(graded):
     assert {path.name for path in root.iterdir()} == {"class", "out", ".env", "seen.json"}
 
 
+def test_no_notebook_changes_the_packages_of_the_next(tmp_path, monkeypatch):
+    """pip uninstalls only inside the environment that runs it, so this one is a throw-away."""
+    venv.create(tmp_path / "env", symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": tmp_path / "env", "platbase": tmp_path / "env"})
+    package = {
+        "borrowed.pth": f"import site; site.addsitedir({sysconfig.get_path('purelib')!a})",
+        "dummy.py": RIGHT["01-count"],
+        "dummy-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: dummy\nVersion: 1\n",
+        "dummy-1.dist-info/RECORD": "dummy.py,,\n",
+    }
+    put(Path(paths["purelib"]), package)
+    install = (
+        "import subprocess as s, sys\ns.check_call([sys.executable, *'-m pip install x'.split()])"
+    )
+    uses = answer("01-count", f"{install}\nfrom dummy import times_run")
+    write(tmp_path / "in/anna.ipynb", "%pip uninstall -y dummy", uses)
+    monkeypatch.setattr(sys, "executable", shutil.which("python", path=paths["scripts"]))
+    assert run(tmp_path / "in", tmp_path / "out").rows["anna"]["01-count"] == "passed"
+    assert Path(paths["purelib"], "dummy.py").exists()
+
+
+def test_a_grader_that_fails_half_way_gives_no_grade(tmp_path, monkeypatch):
+    async def fail(self):
+        self.result.marks["01-count"] = Mark("passed")
+        raise NoKernel("no memory")
+
+    monkeypatch.setattr(Grader, "_use_kernels", fail)
+    write(tmp_path / "in/anna.ipynb", answer("01-count"), answer("01-request"))
+    graded = run(tmp_path / "in", tmp_path / "out")
+    assert graded.rows["anna"]["passed"] == "" and "no memory" in graded.said
+
+
 def test_a_notebook_that_runs_out_of_time_is_reported(tmp_path):
     cells = answer("01-dispatch"), "import time; time.sleep(600)", answer("01-request")
     write(tmp_path / "anna.ipynb", *cells)
-    graded = run(tmp_path, tmp_path / "out", "--notebook-timeout", "12", "--timeout", "99")
+    graded = run(tmp_path, tmp_path / "out", "--notebook-timeout", "5", "--timeout", "99")
     assert graded.rows["anna"]["01-dispatch"] == "passed"
     assert graded.rows["anna"]["01-request"] == "not_attempted"
-    assert "The notebook was stopped after 12 s." in graded.report
+    assert "The notebook was stopped after 5 s." in graded.report
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+x", "-x", "@x", "007", "\t=1", "TRUE", "May 5"])
@@ -188,6 +238,8 @@ def test_a_name_that_a_spreadsheet_would_work_out_is_marked_as_text(name):
 def test_bad_input_gets_a_clear_message(tmp_path, folder, out, message):
     (tmp_path / "empty").mkdir()
     write(tmp_path / "class/anna.ipynb", answer("05-cycles"))
-    result = CliRunner().invoke(grade, [str(tmp_path / folder), "--out", str(tmp_path / out)])
+    result = CliRunner().invoke(
+        main, ["grade", str(tmp_path / folder), "--out", str(tmp_path / out)]
+    )
     assert result.exit_code != 0
     assert message in result.output
