@@ -25,6 +25,7 @@ def new_class(folder: Path | None) -> None:
         raise click.ClickException(
             _("This copy is a release. Make the next one from the whole course.")
         )
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # on a hub, learners share the computer
     change(folder, {path.relative_to(EXAMPLE).as_posix(): path for path in files_in(EXAMPLE)})
     click.echo(_("An example class is in {folder}. Begin with class.toml.").format(folder=folder))
     if not ((file := class_file()) and file.parent.samefile(folder)):

@@ -41,7 +41,7 @@ def read_owners(path: Path) -> dict[str, str]:
     owners: dict[str, str] = {}
     for row in table.rows:
         place, name = (row[column].removeprefix("'") for column in columns)
-        place = place.replace("\\", "/").strip("/")
+        place, name = place.replace("\\", "/").strip("/"), " ".join(name.split())
         if place and owners.setdefault(place, name) != name:
             text = _("Row {number} gives {place} a second learner. Keep one row for each file.")
             raise ClassError(f"{path}: {text.format(number=row.number, place=place)}")

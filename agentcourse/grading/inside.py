@@ -3,9 +3,13 @@
 import json
 import os
 import sys
+import threading
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
+from time import sleep
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 from unittest.mock import patch
 
@@ -43,21 +47,28 @@ class Journal:
 JOURNAL = Journal()
 
 
-class Loading:
-    """Adds a byte to a file for each new module, so the grader can tell loading from hanging."""
+def note_loading(path: Path, home: str) -> None:
+    """Add a byte to a file while a package is being imported, so the grader can stop its clock."""
+    with path.open("ab", buffering=0) as file:
+        while True:
+            sleep(0.05)
+            frames = walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
+            if any(_loads_a_package(frame, home) for frame, _line in frames):
+                file.write(b".")
 
-    def __init__(self, path: Path) -> None:
-        self._file, self._seen = path.open("ab", buffering=0), set[str]()
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name not in self._seen:
-            self._seen.add(name)
-            self._file.write(b".")
+def _loads_a_package(frame: FrameType, home: str) -> bool:
+    """A module of the learner's own lies under `home`, and its time is theirs."""
+    code, names = frame.f_code, frame.f_globals
+    is_imported = names.get("__spec__") and names.get("__name__") != "__main__"
+    is_installed = names.get("__file__") == code.co_filename and home not in code.co_filename
+    return bool(code.co_name == "<module>" and is_imported and is_installed)
 
 
 def prepare(shell: Any, verdicts: str, lecturers_language: str, files: str, folder: str) -> None:
     JOURNAL.folder, JOURNAL.language = Path(verdicts), lecturers_language
-    sys.meta_path.insert(0, Loading(JOURNAL.folder / "loading"))
+    watched = JOURNAL.folder / "loading", JOURNAL.folder.parent.name
+    threading.Thread(target=note_loading, args=watched, daemon=True).start()
     patch.object(Exercise, "check", lambda self, answer=...: JOURNAL.check(self, answer)).start()
     # Only now, so that no file of the learner's stands in for one of the grader's.
     os.chdir(folder)

@@ -126,11 +126,11 @@ class Kernel:
 
     async def _wait(self, running: asyncio.Task[NotebookNode], seconds: float) -> float:
         """The clock stands still while packages load, which is slow on a busy computer."""
-        counted = 0.0
+        counted, latest = 0.0, time.monotonic() + SECONDS_TO_START
         while counted < seconds and not running.done():
             start, loaded = time.monotonic(), self._loading.stat().st_size
             await asyncio.wait([running], timeout=SECONDS_TO_LOOK)
-            if self._loading.stat().st_size == loaded:
+            if self._loading.stat().st_size == loaded or start > latest:
                 counted += time.monotonic() - start
         return counted
 

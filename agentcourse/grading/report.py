@@ -30,7 +30,8 @@ def tally(id: str, learners: dict[str, dict[str, Mark]]) -> Tally:
 def report_page(marking: Marking, warnings: list[str]) -> bytes:
     learners = {learner.name: learner.marks for learner in marking.learners}
     handed_in = {id for marks in learners.values() for id in marks}
-    tallies = [tally(id, learners) for id in marking.wanted if id in handed_in]
+    graded = {who.name: who.marks for who in marking.learners if not who.is_withheld}
+    tallies = [tally(id, graded) for id in marking.wanted if id in handed_in]
     misconceptions = [
         (each.id, why, who) for each in tallies for why, who in each.misconceptions.items()
     ]

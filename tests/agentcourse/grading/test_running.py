@@ -91,10 +91,11 @@ def graded(tmp_path_factory):
         answer("05-loop"),
     )
     write(folder / "restart.ipynb", RESTART, "import time; time.sleep(0.5)", IMPORTS, *right)
-    write(folder / "loader/a.ipynb", IMPORTS, "import slow0\n" + RIGHT["05-choice"])
-    for n in range(40):  # together they load for longer than a cell may take
-        source = f"import time; time.sleep(0.1); import {f'slow{n + 1}' if n < 39 else 'os'}"
-        (folder / f"loader/slow{n}.py").write_text(source, encoding="utf-8")
+    put(root / "packages", {"slow_package.py": "import time; time.sleep(4)"})
+    loads = f"import sys; sys.path.append({str(root / 'packages')!a}); import slow_package"
+    write(folder / "loader/a.ipynb", IMPORTS, f"{loads}\n{RIGHT['05-choice']}")
+    write(folder / "spinner/a.ipynb", IMPORTS, f"import mine\n{RIGHT['05-choice']}")
+    put(folder, {"spinner/mine.py": "import time; time.sleep(4)"})
     write(folder / "text.ipynb", IMPORTS, answer("05-choice") | {"cell_type": "markdown"})
     write(folder / "deaf.ipynb", IMPORTS, answer("05-choice"), DEAF, answer("05-loop"))
     write(
@@ -122,6 +123,7 @@ def graded(tmp_path_factory):
         (ZOE, "05", "✓✓✓✓✓"),
         ("restart", "05", "✓✓✓✓✓"),
         ("loader", "05", "✓○○○○"),
+        ("spinner", "05", "✕○○○○"),
         ("text", "05", "✓○○○○"),
         ("faker", "01", "✕○✕○"),
         ("crash", "05", "✓○✕✓○"),
@@ -140,7 +142,7 @@ def test_a_mixed_class_gets_the_right_grades(graded, learner, lesson, expected):
 def test_the_spreadsheet_has_a_bom_and_a_column_for_each_exercise(graded):
     header, *rows = (graded.out / "grades.csv").read_text("utf-8").splitlines()
     assert header == "\ufefflearner,passed," + ",".join(LISTED)
-    assert len(rows) == 11
+    assert len(rows) == 12
 
 
 def test_a_misconception_is_counted_once_in_the_instructors_language(graded):
@@ -150,7 +152,7 @@ def test_a_misconception_is_counted_once_in_the_instructors_language(graded):
 
 
 def test_the_report_tells_each_problem(graded):
-    problems = graded.report.partition("Notebooks with a problem")[2].partition("<h2>")[0]
+    problems = graded.report.partition("Notebooks with a problem")[2].partition("</details>")[0]
     for text in (
         "Cell 3: It calls <code>input()</code>",
         "Cell 4: SystemExit",
@@ -163,6 +165,12 @@ def test_the_report_tells_each_problem(graded):
     ):
         assert text in problems
     assert ZOE not in problems
+
+
+def test_the_report_shows_no_name_until_it_is_asked_to(graded):
+    shown = re.sub(r"(?s)</summary>.*?</details>", "", graded.report)
+    assert "somebody other than Ben" in shown and " open" not in shown
+    assert [name for name in ("faker", "crash", ZOE, "R&amp;D") if name in shown] == []
 
 
 def test_the_report_shows_text_as_text_and_loads_nothing(graded):
@@ -178,7 +186,13 @@ def test_a_notebook_gets_no_key_and_leaves_no_trace(graded):
     assert seen["env"]["AGENTLIB_MODEL"] == "practice"
     assert seen["env"]["AGENTCOURSE_PROGRESS"] == "off"
     assert Path(seen["course"]).parent == root.resolve()
-    assert {path.name for path in root.iterdir()} == {"class", "out", ".env", "seen.json"}
+    assert {path.name for path in root.iterdir()} == {
+        "class",
+        "packages",
+        "out",
+        ".env",
+        "seen.json",
+    }
 
 
 def test_no_notebook_changes_the_packages_of_the_next(tmp_path, monkeypatch):
