@@ -5,11 +5,11 @@ import os
 import nbval.kernel
 import pytest
 
-from scripts.kernels import with_a_second_try
+from scripts.kernels import Manager
 from scripts.notebooks import SETTINGS, is_as_built
 
 os.environ.update(SETTINGS)
-nbval.kernel.start_new_kernel = with_a_second_try(nbval.kernel.start_new_kernel)
+nbval.kernel.KernelManager = Manager  # nbval has no option for how a kernel is reached
 
 
 def pytest_ignore_collect(collection_path):

@@ -1,10 +1,6 @@
 """Where the course is."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from agentcourse.copies.first import Copied
 
 INDEX = "notebooks/00_index.ipynb"
 CLASS = "class"  # the folder with a lecturer's assignments and own material
@@ -26,10 +22,3 @@ def course_folder() -> Path | None:
     """The course that this folder is part of, or else the checkout that this code is in."""
     folders = (Path.cwd(), *Path.cwd().parents, PACKAGE.parent)
     return next((folder for folder in folders if (folder / INDEX).is_file()), None)
-
-
-def copy_course(folder: Path, original: Path = ORIGINAL) -> "Copied":
-    """Add the files that `folder` lacks. Hubs that were set up earlier import it from here."""
-    from agentcourse.copies import first
-
-    return first.copy_course(folder, original)

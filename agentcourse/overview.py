@@ -1,6 +1,6 @@
 """How far the learner has got."""
 
-from agentcourse.checks import lesson_of, listed_and
+from agentcourse.checks import CHECKS, LESSONS, lesson_of
 from agentcourse.classroom.folder import current_class
 from agentcourse.classroom.mistakes import ClassError
 from agentcourse.markup import Shown, render
@@ -13,8 +13,10 @@ SIGNS = {"passed": "✓", "failed": "✕"}
 
 def progress() -> Shown:
     results, notice = read_progress()
-    ids = listed_and({id for id in results if results[id] == "passed"})
     asked = [each.id for each in QUESTIONS]
+    # A pass is shown even if the course has since dropped its exercise.
+    passed = [id for id in results if results[id] == "passed" and lesson_of(id) in LESSONS]
+    ids = sorted({**CHECKS, **{id: None for id in passed if id not in asked}}, key=lesson_of)
     try:
         if found := current_class():
             ids, asked = [*ids, *found.checks], asked + [each.id for each in found.questions]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from agentlib.execution import Checked, Cleared, Observation, error
+from agentlib.execution import Checked, Cleared, Observation, Refused, refuse
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Spec
 from agentlib.support import guards
@@ -51,7 +51,7 @@ class Meter:
 
     def afford(self, checked: Checked) -> Checked:
         """Deny a request that the budget can't cover, before it is spent. The run then ends."""
-        if isinstance(checked, Observation):  # a gate has refused it already
+        if isinstance(checked, Refused):  # by one of the gates
             return checked
         cost = round(self.cost + checked.tool.cost, 9)  # in floats, 0.1 + 0.2 is above 0.3
         if self.budget.calls is not None and self.calls + 1 > self.budget.calls:
@@ -61,7 +61,7 @@ class Meter:
         else:
             return checked
         text = _("running `{tool}` would pass this run's limit on {limit}. Tell the user.")
-        return error(checked.request, "denied", text.format(tool=checked.tool.name, limit=limit))
+        return refuse(checked.request, "denied", text.format(tool=checked.tool.name, limit=limit))
 
     def count_outcome(self, checked: Checked, observation: Observation) -> None:
         request = observation.request

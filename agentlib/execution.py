@@ -15,7 +15,6 @@ from agentlib.support.calling import StillRunning, call
 from agentlib.support.raised import Raised
 from agentlib.support.schemas import summary
 from agentlib.support.text import shorten, to_text
-from agentlib.support.worlds import Thing
 from agentlib.tools import Tool, ToolError, Tools, by_name
 
 Status = Literal["ok", "unknown_tool", "invalid", "denied", "failed", "timeout", "interrupted"]
@@ -30,7 +29,6 @@ class Observation:
     text: str
     ran: bool = False  # whether the tool's function was entered
     detail: str = field(default="", repr=False, compare=False)  # for the person; may hold secrets
-    scene: list[Thing] = field(default_factory=list, repr=False)  # the tool's world, afterwards
     # The exception, if the model was not told its message:
     raised: Raised | None = field(default=None, repr=False, compare=False)
 
@@ -48,7 +46,14 @@ class Cleared(NamedTuple):
         return {**self.request, "parameters": copied(self.parameters, self.request["parameters"])}
 
 
-Checked = Cleared | Observation  # the request got through, or this is its refusal
+class Refused(NamedTuple):
+    """A request that was stopped. Its tool will not run, and the model will be told why."""
+
+    request: Request
+    observation: Observation
+
+
+Checked = Cleared | Refused
 
 
 def execute(request: Mapping[str, Any], tools: Tools, policy: Policy | None = None) -> Observation:
@@ -63,7 +68,7 @@ def check(request: Request, tools: dict[str, Tool], policy: Policy | None) -> Ch
     # 1. Does the tool exist?
     name = request.get("tool")
     if not isinstance(name, str) or name not in tools:
-        return error(request, "unknown_tool", _no_such_tool(str(name or ""), list(tools)))
+        return refuse(request, "unknown_tool", _no_such_tool(str(name or ""), list(tools)))
     tool = tools[name]
 
     # 2. Are the parameters valid?
@@ -74,33 +79,29 @@ def check(request: Request, tools: dict[str, Tool], policy: Policy | None) -> Ch
         reason = str(problem) if type(problem) is ValueError else type(problem).__name__
         text = _("wrong parameters: {reason}. Expected: {tool}({parameters}).")
         text = text.format(reason=reason, tool=name, parameters=summary(tool.spec["parameters"]))
-        return error(request, "invalid", text, detail=traceback.format_exc())
+        return refuse(request, "invalid", text, detail=traceback.format_exc())
 
     # 3. Is it allowed? A policy that crashes, or says anything unexpected, denies.
     text = _("`{tool}` is not allowed here. Use another tool, or tell the user.").format(tool=name)
     try:  # it also sees the arguments that were fixed in advance, as by `partial`
         verdict = "allow" if policy is None else policy(tool, origins.bound(tool) | parameters)
     except (Exception, SystemExit) as problem:
-        return _after_exception(problem, request, "denied", text)
+        return Refused(request, _after_exception(problem, request, "denied", text))
     if not isinstance(verdict, str) or verdict not in ("allow", "ask"):
         detail = _("The policy returned {verdict!r}.").format(verdict=verdict)
-        return error(request, "denied", text, detail=detail)
+        return refuse(request, "denied", text, detail=detail)
     return Cleared(request, tool, parameters, needs_approval=verdict == "ask")
 
 
-def perform(cleared: Checked, approved: bool = False) -> Observation:
+def perform(checked: Checked, approved: bool = False) -> Observation:
     """Run the tool, unless its request was refused, or lacks the approval that it needs."""
-    if isinstance(cleared, Observation):  # it wasn't cleared, and this is the refusal
-        return cleared
-    request, tool = cleared.request, cleared.tool
-    if cleared.needs_approval and approved is not True:  # to a plain `if`, "no" is true as well
+    if isinstance(checked, Refused):
+        return checked.observation
+    request, tool = checked.request, checked.tool
+    if checked.needs_approval and approved is not True:  # to a plain `if`, "no" is true as well
         text = _("`{tool}` needs a person's approval, and didn't get it. Tell the user.")
         return error(request, "denied", text.format(tool=tool.name))
-    observation = _run(request, tool, cleared.parameters)
-    try:
-        return replace(observation, scene=tool.scene())
-    except Exception:  # a world that can't be drawn must not hide that its tool has run
-        return replace(observation, detail=observation.detail + traceback.format_exc())
+    return _run(request, tool, checked.parameters)
 
 
 def _run(request: Request, tool: Tool, parameters: dict[str, Any]) -> Observation:
@@ -128,6 +129,10 @@ def final_result(
     if isinstance(checked, Cleared) and checked.tool.ends_run and observation.status == "ok":
         return checked.parameters
     return so_far
+
+
+def refuse(request: Request, status: Status, text: str, detail: str = "") -> Refused:
+    return Refused(request, error(request, status, text, detail=detail))
 
 
 def error(

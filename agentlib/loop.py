@@ -10,9 +10,8 @@ from agentlib.policy import Policy
 from agentlib.run import Event, Run, however_it_ends
 from agentlib.support import guards
 from agentlib.support.history import continued
-from agentlib.support.outside import noting_outside_changes
 from agentlib.support.replies import accept_reply, ids_in, is_empty, model_label
-from agentlib.support.worlds import scene_of
+from agentlib.support.staging import Staging
 from agentlib.tools import Tools, by_name, describe
 
 Steps = Generator[Event, None, Run]  # yields events, and returns the run
@@ -40,9 +39,8 @@ class Agent:
         messages = continued(history, self.instructions)  # those go first, in the role "system"
         messages.append({"role": "user", "content": goal})
         specs = describe(self.tools)
-        return Run(goal, model_label(self.model), specs, messages, scene=scene_of(self.tools))
+        return Run(goal, model_label(self.model), specs, messages, staging=Staging.of(self.tools))
 
-    @noting_outside_changes  # only for the picture: the model learns nothing from it
     def steps(self, goal: str, history: Iterable[Message] = ()) -> Steps:
         """The loop. Each `yield` pauses it until the next event is asked for."""
         run = self.last_run = self.begin(goal, history)
@@ -66,6 +64,7 @@ class Agent:
                     checked = meter.afford(checked)
                     event = run.record("request", checked)
                     yield event  # here a person can call event.approve()
+                    run.resume()
                     observation = perform(checked, event.approved)
                     meter.count_outcome(checked, observation)
                     yield run.record("execute", observation)

@@ -12,10 +12,10 @@ from agentlib.i18n import _
 from agentlib.messages import Message, NotRecorded, Reply, Request, Spec
 from agentlib.support import saving
 from agentlib.support.raised import Raised
-from agentlib.support.released import OlderRunMethods
+from agentlib.support.staging import Staging
 from agentlib.support.tokens import Tokens, tokens_of_replies
-from agentlib.support.trace import Fault, Trace
-from agentlib.support.worlds import Change, Thing
+from agentlib.support.trace import Fault
+from agentlib.support.worlds import Change
 
 Phase = Literal["decide", "request", "execute", "observe"]
 # Why a run ended. The last two are what `watch` may say of your own loop.
@@ -42,7 +42,7 @@ class Event:
 
 
 @dataclass(repr=False)
-class Run(OlderRunMethods):
+class Run:
     """Everything that happened. As the last line of a notebook cell, it draws itself."""
 
     goal: str
@@ -53,16 +53,13 @@ class Run(OlderRunMethods):
     stop: Stop | None = None  # None while the run goes on
     answer: str | None = None
     note: str = ""  # yours, such as how the run was made
-    edited: list[str] = field(default_factory=list)  # requests whose outcome a person made up
-    scene: list[Thing] = field(default_factory=list)  # the tools' worlds, at the start
-    trace: Trace | None = None  # only when `watch` has run your own loop
     detail: str = field(default="", compare=False)  # the error that ended it, in words
     raised: Raised | None = field(default=None, compare=False)  # and which exception that was
-    outside: list[Change] = field(default_factory=list)  # what changed in a world, by no tool
     result: dict[str, Any] | None = None  # the checked parameters of a tool that ends the run
+    staging: Staging = field(default_factory=Staging)  # watches the events, for the pictures
 
-    def record(self, phase: Phase, what: Reply | Checked) -> Event:
-        """Add an event to the record. It changes nothing else."""
+    def record(self, phase: Phase, what: Reply | Checked | Observation) -> Event:
+        """Add an event to the record. The messages stay as they are."""
         cycle = self.events[-1].cycle if self.events else 0
         if isinstance(what, dict):  # a reply, which starts a new cycle
             event = Event(cycle + 1, phase, reply=what)
@@ -73,7 +70,12 @@ class Run(OlderRunMethods):
         if isinstance(what, Observation) and phase != "request":  # a refusal shows at execute
             event.observation = what
         self.events.append(event)
+        self.staging.after(event, len(self.events))
         return event
+
+    def resume(self) -> None:
+        """A pause has ended. What changed in the world meanwhile is not the next tool's doing."""
+        self.staging.look(len(self.events))
 
     @property
     def observations(self) -> list[Observation]:
@@ -82,7 +84,12 @@ class Run(OlderRunMethods):
     @property
     def faults(self) -> list[Fault]:
         """The slips that `watch` saw in your own loop."""
-        return self.trace.faults if self.trace else []
+        return self.staging.trace.faults if self.staging.trace else []
+
+    @property
+    def outside(self) -> list[Change]:
+        """What changed in a tool's world while no tool ran. The model was not told."""
+        return self.staging.outside
 
     @property
     def tokens(self) -> list[Tokens]:

@@ -3,29 +3,17 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial, update_wrapper
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal
 
 from agentlib.i18n import _  # _("text") gives the text in the learner's language
 from agentlib.messages import Spec
-from agentlib.support import guards, origins, signatures, specs
-from agentlib.support.methods import BindsLikeAMethod
-from agentlib.support.released import OlderToolMethods
-from agentlib.support.worlds import Thing, World
+from agentlib.support import guards, specs
+from agentlib.support.decorating import LikeItsFunction, may_take_options
+from agentlib.support.worlds import World
 
 Effect = Literal["read", "write", "delete"]
 Function = Callable[..., Any]
 Tools = Iterable[Function] | Mapping[str, Function]  # a list of them, or a dict by name
-
-
-class Options(TypedDict, total=False):
-    """What you can say of a tool, as in `@tool(effect="read")`. No model sees any of it."""
-
-    effect: Effect | None  # what a policy goes by
-    cost: float  # what a budget goes by, in any unit
-    timeout: float | None  # how many seconds to wait for it
-    world: World | None  # an object for what it acts on, so that pictures can draw that
-    ends_run: bool  # once it has run well, the run is over, and its parameters are the result
 
 
 class ToolError(Exception):
@@ -33,31 +21,25 @@ class ToolError(Exception):
 
 
 @dataclass(eq=False, repr=False)
-class Tool(BindsLikeAMethod, OlderToolMethods):
+class Tool(LikeItsFunction):
     """Make one with `@tool` or `Tool.from_spec`. It can still be called as the function."""
 
     function: Function
     spec: Spec
-    converter: signatures.Converter  # checks parameters, and with `@tool` reads "12" as 12
-    effect: Effect | None = None
-    cost: float = 0
-    timeout: float | None = None
-    world: World | None = None
-    ends_run: bool = False
+    convert: specs.Converter  # from a request's parameters to those that would run
 
-    def __post_init__(self) -> None:  # a dataclass runs this once it has its fields
-        guards.tool_options(self.effect, self.cost, self.timeout)
-        update_wrapper(self, self.function, updated=())  # take its name and its docstring
-        self._defaults = signatures.defaults_of(self.function, self.spec["parameters"])
+    # The rest are options, as in `@tool(effect="read")`. No model sees any of them.
+    effect: Effect | None = None  # what a policy goes by
+    cost: float = 0  # what a budget goes by, in any unit
+    timeout: float | None = None  # how many seconds to wait for it
+    world: World | None = None  # what it acts on
+    ends_run: bool = False  # once it has run well, the run is over
 
     @classmethod
-    def from_spec(
-        cls, spec: Mapping[str, Any], function: Function, **options: Unpack[Options]
-    ) -> "Tool":
+    def from_spec(cls, spec: Mapping[str, Any], function: Function, **options: Any) -> "Tool":
         """Pair a hand-written spec with its function. Parameters are checked, never converted."""
-        source = origins.find(Tool, function)
-        whole, converter = specs.by_hand(spec, function, source)
-        return cls(function, whole, converter, **(specs.options_of(source) | options))
+        whole, convert = specs.by_hand(spec, function)
+        return cls(function, whole, convert, **(specs.inherited(function) | options))
 
     @property
     def name(self) -> str:
@@ -67,38 +49,12 @@ class Tool(BindsLikeAMethod, OlderToolMethods):
         """The same tool, with other words for the model."""
         return replace(self, spec={**self.spec, "description": description})
 
-    def convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        """The parameters that would run, defaults included. A ValueError says what is wrong."""
-        parameters = self.converter(arguments)
-        for name, default in self._defaults.items():
-            parameters.setdefault(name, default)
-        return parameters
 
-    def scene(self) -> list[Thing]:
-        """What pictures draw of its world now. No model sees it."""
-        return [] if self.world is None else self.world.scene()
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs)
-
-    def __repr__(self) -> str:
-        return f"<tool {self.name}>"
-
-
-# Skip to the third `def`. The first two only tell a type checker that `@tool` and `@tool(...)` fit.
-@overload
-def tool(function: Function, /, *, name: str | None = None, **options: Unpack[Options]) -> Tool: ...
-@overload
-def tool(*, name: str | None = None, **options: Unpack[Options]) -> Callable[[Function], Tool]: ...
-def tool(
-    function: Function | None = None, /, *, name: str | None = None, **options: Unpack[Options]
-) -> Tool | Callable[[Function], Tool]:
+@may_take_options  # so that both `@tool` and `@tool(effect="read")` work
+def tool(function: Function, /, *, name: str | None = None, **options: Any) -> Tool:
     """Write a function's spec from its name, its docstring and its type hints."""
-    if function is None:  # `@tool(...)`: the options come first, and the function in a second call
-        return partial(tool, name=name, **options)
-    source = origins.find(Tool, function)  # the Tool that this wraps, if any: its options stay
-    spec, converter = specs.from_function(function, name, source)
-    return Tool(function, spec, converter, **(specs.options_of(source) | options))
+    spec, convert = specs.from_function(function, name)
+    return Tool(function, spec, convert, **(specs.inherited(function) | options))
 
 
 def by_name(tools: Tools) -> dict[str, Tool]:

@@ -1,6 +1,6 @@
 """Score the practice model on goals of the kind that beginners invent.
 
-    python -m benchmarks.beginners [--misses] benchmarks/tasks/set_1.py ...
+    python -m benchmarks.beginners [--misses]
 
 A task counts if the run makes exactly the expected calls, and its answer holds the expected text.
 """
@@ -16,6 +16,7 @@ from agentlib.models import PracticeModel
 from agentlib.tools import by_name
 
 Task = dict[str, Any]
+TASKS = Path(__file__).parent / "tasks/beginners.py"
 
 
 def same(given: Any, expected: Any) -> bool:
@@ -49,18 +50,16 @@ def solved(task: Task, run: Run) -> bool:
 
 @click.command(help=__doc__)
 @click.option("--misses", is_flag=True, help="Show them. The set is then no longer unseen.")
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def main(misses: bool, files: tuple[Path, ...]) -> None:
-    for path in files:
-        tasks, count = runpy.run_path(str(path))["TASKS"], 0
-        for task in tasks:
-            run = Agent(PracticeModel(), task["tools"]).run(task["goal"])
-            count += (right := solved(task, run))
-            if misses and not right:
-                made = [(o.request["tool"], o.request["parameters"]) for o in run.observations]
-                click.echo(f"{task['goal']}\n  wanted {task['calls']}\n  made   {made}")
-                click.echo(f"  said   {run.answer}")
-        click.echo(f"{path.name}: {count} of {len(tasks)}  {count / len(tasks):.1%}")
+def main(misses: bool) -> None:
+    tasks, count = runpy.run_path(str(TASKS))["TASKS"], 0
+    for task in tasks:
+        run = Agent(PracticeModel(), task["tools"]).run(task["goal"])
+        count += (right := solved(task, run))
+        if misses and not right:
+            made = [(o.request["tool"], o.request["parameters"]) for o in run.observations]
+            click.echo(f"{task['goal']}\n  wanted {task['calls']}\n  made   {made}")
+            click.echo(f"  said   {run.answer}")
+    click.echo(f"{count} of {len(tasks)}  {count / len(tasks):.1%}")
 
 
 if __name__ == "__main__":

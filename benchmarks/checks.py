@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 
 from agentcourse import exercise, stop_recording
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 
 
 def endless(*args: object, **kwargs: object) -> None:
@@ -28,8 +28,8 @@ def main() -> None:
         for cell in nbformat.read(path, as_version=4).cells:
             if cell.cell_type == "code" and ".check(" not in cell.source:
                 exec(cell.source, scope)
-        for id in (id for id in LISTED if id[:2] == path.name[:2]):
-            solved, spinning = seconds(id, scope[LISTED[id].name]), seconds(id, endless)
+        for id in (id for id in CHECKS if id[:2] == path.name[:2]):
+            solved, spinning = seconds(id, scope[CHECKS[id].name]), seconds(id, endless)
             print(f"{id:20} solution {solved:.3f} s   endless {spinning:.3f} s")
 
 

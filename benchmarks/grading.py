@@ -7,19 +7,19 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 from tests import term
 from tests.hand_ins import command, put, zipped
 
 NOTEBOOK = Path(__file__).resolve().parent.parent / "exercises/05_the_loop.ipynb"
-POINTS = {id: 2 for id in LISTED if id.startswith("05")}
+POINTS = {id: 2 for id in CHECKS if id.startswith("05")}
 
 
 @click.command()
 @click.option("--learners", default=60)
 @click.option("--platform", type=click.Choice(["Canvas", "Moodle"]), default="Canvas")
 def main(learners: int, platform: str) -> None:
-    names = {id: LISTED[id].name for id in POINTS}
+    names = {id: CHECKS[id].name for id in POINTS}
     files, students = term.download(platform, NOTEBOOK, names, learners)
     about = platform, students, "The loop", POINTS
     points = [f"{id} = {each}" for id, each in POINTS.items()]

@@ -39,7 +39,7 @@ from hub_trial.machine import (
 from hub_trial.processes import report_hub, report_memory
 from playwright.sync_api import sync_playwright
 
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 from agentcourse.course import INDEX
 
 LESSON = "notebooks/05_the_loop.ipynb"
@@ -86,7 +86,7 @@ def trial(count: int, scratch: Path, chromium: str) -> None:
     homes, password = scratch / "home", secrets.token_hex()
     homes.mkdir()
     run("groupadd", "--force", "learners")
-    exercises = {f"trial{number:02}": id for number, id in enumerate(list(LISTED)[:count], 1)}
+    exercises = {f"trial{number:02}": id for number, id in enumerate(list(CHECKS)[:count], 1)}
     for name in exercises:
         add_account(name, password, homes, "--groups", "learners")
     add_account("trialguest", password, homes)
@@ -112,8 +112,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=20)
     count = parser.parse_args().learners
-    if not 2 <= count <= len(LISTED):
-        parser.error(f"--learners takes 2 to {len(LISTED)}: each passes a different exercise")
+    if not 2 <= count <= len(CHECKS):
+        parser.error(f"--learners takes 2 to {len(CHECKS)}: each passes a different exercise")
     require(sys.platform == "linux" and os.geteuid() == 0, "this needs root, on Linux")
     chromium = os.environ.get("CHROMIUM", "chromium")
     for program in ("unshare", "configurable-http-proxy", chromium):

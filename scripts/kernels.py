@@ -1,28 +1,28 @@
-"""A second try for a kernel that does not start.
+"""Kernels that talk through socket files, so that hundreds can start beside each other.
 
-A full check starts hundreds of kernels, several at a time, and now and then one never answers.
+Over TCP, Jupyter picks five free ports, lets go of them, and starts a kernel that binds them about
+a second later. Any other program may take one in between, and the kernel then never answers.
 """
 
-import functools
-from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+import os
+from pathlib import Path
+from tempfile import gettempdir
+from typing import Any
 
-from nbclient.exceptions import DeadKernelError
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from jupyter_client.manager import AsyncKernelManager, KernelManager
 
 
-def with_a_second_try(start: Callable[P, T]) -> Callable[P, T]:
-    """Call `start` again if its kernel never answered, which Jupyter reports as a RuntimeError."""
+def without_ports() -> dict[str, str]:
+    if os.name == "nt":  # which has no such sockets
+        return {}
+    return {"transport": "ipc", "ip": str(Path(gettempdir(), f"kernel-{os.urandom(6).hex()}"))}
 
-    @functools.wraps(start)
-    def started(*args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            return start(*args, **kwargs)
-        except DeadKernelError:
-            raise  # it did start, and a cell killed it
-        except RuntimeError:
-            return start(*args, **kwargs)
 
-    return started
+class Manager(KernelManager):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, **without_ports())
+
+
+class AsyncManager(AsyncKernelManager):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, **without_ports())

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from agentcourse.notebook_files import is_as_built, read, tags, tidied, to_json
 from scripts import evidence
-from scripts.kernels import with_a_second_try
+from scripts.kernels import AsyncManager
 
 __all__ = ["SETTINGS", "executed", "is_as_built", "read", "tags", "tidied", "to_json"]
 
@@ -31,12 +31,13 @@ def executed(
     client = NotebookClient(
         notebook,
         timeout=None if recording else 120,
+        kernel_manager_class=AsyncManager,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
         on_cell_start=partial(evidence.fill_in, notebook),
     )
     client.extra_arguments = ["--log-level=ERROR"]
-    with_a_second_try(client.execute)(cwd=str(folder), env={**os.environ, **SETTINGS, **settings})
+    client.execute(cwd=str(folder), env={**os.environ, **SETTINGS, **settings})
     evidence.remove(notebook)
     return tidied(notebook)

@@ -1,3 +1,5 @@
+import os
+
 import nbformat
 import pytest
 from nbclient.exceptions import DeadKernelError
@@ -9,13 +11,18 @@ def notebook_of(code):
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
 
 
-def test_a_kernel_that_fails_to_start_is_started_again(tmp_path):
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no socket files")
+def test_a_kernel_needs_no_port_that_another_program_could_take(tmp_path):
+    code = "import ipykernel; print(ipykernel.get_connection_info(unpack=True)['transport'])"
+    assert notebooks.executed(notebook_of(code), tmp_path).cells[0].outputs[0].text == "ipc\n"
+
+
+def test_a_kernel_that_fails_to_start_is_not_passed_over(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import os\nif not os.path.exists('tried'):\n    os.mkdir('tried')\n    os._exit(1)\n"
     )
-    ran = notebooks.executed(notebook_of("print(6 * 7)"), tmp_path, {"PYTHONPATH": str(tmp_path)})
-    assert (tmp_path / "tried").exists()
-    assert ran.cells[0].outputs[0].text == "42\n"
+    with pytest.raises(RuntimeError, match="died"):
+        notebooks.executed(notebook_of("1"), tmp_path, {"PYTHONPATH": str(tmp_path)})
 
 
 def test_a_cell_that_kills_its_kernel_is_not_run_again(tmp_path):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from agentcourse.api.rules import Body, Refused, name_of, need
 from agentlib.i18n import _
 from agentlib.messages import Spec
-from agentlib.models.parameters import NOT_AT_THE_TOP, is_array, subschemas
+from agentlib.models.parameters import NOT_AT_THE_TOP, is_array
+from agentlib.support.references import subschemas
 
 
 def spec_of(function: Body, place: str) -> Spec:

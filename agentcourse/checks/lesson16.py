@@ -7,6 +7,7 @@ from typing import Any
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Tool, ToolError, describe
 from agentlib.i18n import N_, _
+from agentlib.support.references import written_out
 
 
 @check(
@@ -27,9 +28,7 @@ def held_out(answer: Any) -> None:
 
 def _choices(schema: dict[str, Any], name: str) -> list[Any]:
     """A `Literal` is written in place, and an `Enum` class under `$defs`."""
-    own = schema["properties"][name]
-    defined = schema.get("$defs", {}).get(own.get("$ref", "").split("/")[-1], {})
-    return list((defined | own).get("enum", []))
+    return list(written_out(schema)["properties"][name].get("enum", []))
 
 
 @check(

@@ -141,7 +141,7 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
 
 
 def _line(run: Run, fault: Fault) -> Line | None:
-    lines = run.trace.lines if run.trace else {}
+    lines = run.staging.trace.lines if run.staging.trace else {}
     return (fault.line, lines[fault.line].strip()) if fault.line in lines and fault.line else None
 
 

@@ -79,7 +79,7 @@ def current_class() -> Class | None:
 @lru_cache(1)
 def _read(file: Path, *contents: bytes) -> Class:
     own = material.own_checks(file.parent)
-    found = settings.read_settings(file, [*checks.LISTED, *own])
+    found = settings.read_settings(file, [*checks.CHECKS, *own])
     return Class(file, found, own, list(material.own_questions(file.parent)))
 
 

@@ -21,7 +21,6 @@ from agentlib.loop import Steps
 from agentlib.messages import ERROR, Message, ModelError, NotRecorded, Reply, Spec
 from agentlib.policy import Verdict
 from agentlib.run import Event
-from agentlib.support.outside import Lookout
 from agentlib.views import wording
 from agentlib.views.live import LiveRun
 
@@ -159,7 +158,7 @@ class Take(LiveRun):
         text, failed = re.subn(r"(?i)^error\s*:\s*", ERROR, typed)
         event.observation = Observation(event.request, "failed" if failed else "ok", text)
         if event.phase == "execute":
-            self.run.edited.append(event.request["id"])
+            self.run.staging.edited.append(event.request["id"])
         else:
             self.run.messages[-1]["content"] = text
 
@@ -167,7 +166,7 @@ class Take(LiveRun):
         for at, key in self.script.mishaps:
             if at == len(self.run.events):
                 self.world.mishaps[key]()
-                Lookout(self.run, self.tools).look()
+                self.run.staging.look(at)
 
 
 def not_recorded() -> str:

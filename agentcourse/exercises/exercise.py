@@ -11,7 +11,6 @@ from typing import Literal
 from agentcourse.checks import CHECKS
 from agentcourse.checks.printing import Printout
 from agentcourse.checks.trial import Check, Drawn, Miss, NotAttempted, NotOffered, is_blank
-from agentcourse.checks.unlisted import UNLISTED
 from agentcourse.classroom.folder import all_checks, current_class
 from agentcourse.classroom.mistakes import ClassError
 from agentcourse.markup import Shown, render
@@ -130,9 +129,7 @@ class Exercise:
             found = current_class()
         except ClassError as error:
             return _notice(str(error))
-        if self.id in UNLISTED:
-            code = _(UNLISTED[self.id].solution)
-        elif found and self.id in found.checks:
+        if found and self.id in found.checks:
             code = found.solutions().get(self.id, "")
         else:
             code = json.loads(solutions_file(language()).read_bytes()).get(self.id, "")
@@ -147,7 +144,7 @@ def _notice(text: str) -> Shown:
 
 def exercise(id: str) -> Exercise:
     if not isinstance(id, str) or (id not in CHECKS and id not in all_checks()):
-        wanted, known = str(id).lower(), [each for each in all_checks() if each not in UNLISTED]
+        wanted, known = str(id).lower(), list(all_checks())
         near = get_close_matches(wanted, known, 4, 0.5) or [i for i in known if wanted[:2] in i]
         text = _("There is no exercise {id!r}. Did you mean one of these? {near}")
         raise ValueError(text.format(id=id, near=", ".join(near or known)))

@@ -10,7 +10,6 @@ from typing import Any
 
 from agentcourse.checks import lesson_of
 from agentcourse.checks.trial import Check
-from agentcourse.checks.unlisted import UNLISTED
 from agentlib.i18n import _
 from agentlib.limits import TooLarge, read_bytes
 
@@ -116,9 +115,7 @@ def exercises_in(cells: list[Cell], filename: str, checks: Mapping[str, Check]) 
         named = re.findall(r"(?<!\d)\d\d(?=_\D)", filename)
         ranked = sorted([*defined, *named], key=lambda each: (defined.count(each), each in named))
         lessons = set(ranked[-1:])
-    earlier = {id for id in UNLISTED if id in likely and UNLISTED[id].successor not in sure}
-    offered = [id for id in checks if id not in UNLISTED or id in sure | earlier]
-    return sorted((id for id in offered if lesson_of(id) in lessons), key=lesson_of)
+    return sorted((id for id in checks if lesson_of(id) in lessons), key=lesson_of)
 
 
 def defined_in(cells: list[Cell], checks: Mapping[str, Check]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentcourse.checks import listed_and
+from agentcourse.checks import CHECKS
 from agentcourse.classroom.tables import as_csv, as_text
 from agentcourse.grading.grades import Mark
 from agentcourse.grading.learners import Learner
@@ -16,8 +16,7 @@ def grades_csv(marking: Marking) -> bytes:
 
 def _with_counts(marking: Marking) -> Iterator[list[object]]:
     met = {id for learner in marking.learners for id in learner.marks}
-    ids = listed_and(met)
-    ids += [id for id in marking.wanted if id in met and id not in ids]  # the lecturer's own
+    ids = [id for id in marking.wanted if id in CHECKS or id in met]
     yield ["learner", "passed", *ids]
     for learner in marking.learners:
         count = None if learner.is_withheld else len(learner.passed)

@@ -13,7 +13,6 @@ from agentlib import Event, Observation, Run
 from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Request
 from agentlib.run import Phase, Stop
-from agentlib.support.outside import Lookout
 from agentlib.support.raised import Raised
 from agentlib.support.replies import is_empty, is_message
 from agentlib.support.trace import Fault, Mark, Trace
@@ -21,8 +20,8 @@ from agentlib.views.wording import name
 
 
 class Record:
-    def __init__(self, run: Run, trace: Trace, lookout: Lookout) -> None:
-        self.run, self.trace, self.lookout = run, trace, lookout
+    def __init__(self, run: Run, trace: Trace) -> None:
+        self.run, self.trace = run, trace
         self.line: int | None = None  # the line that the loop is on
         self.cycle = 0
         self.reply: Reply | None = None
@@ -104,7 +103,7 @@ class Record:
 
     def ended(self, stop: Stop | None, error: BaseException | None, returned: object) -> None:
         """With no `stop`, the loop returned."""
-        self.lookout.look()
+        self.run.resume()
         raised = self.run.raised = Raised.of(error) if error else None
         for each in self.open:
             self.announce(each)
@@ -166,7 +165,7 @@ class Record:
         self.run.events.append(Event(max(self.cycle, 1), phase, self.reply, request, observation))
         self.trace.marks.append(mark)
         if phase != "request":  # which may be announced only once its tool has run
-            self.lookout.after(self.run.events[-1])
+            self.run.staging.after(self.run.events[-1], len(self.run.events))
         return len(self.run.events) - 1
 
     def _fault(

@@ -19,10 +19,9 @@ from agentlib.i18n import _
 from agentlib.messages import ERROR, Model, NotRecorded, Reply, Request
 from agentlib.run import Stop
 from agentlib.support.arguments import as_written
-from agentlib.support.outside import Lookout
 from agentlib.support.replies import accept_reply, model_label
+from agentlib.support.staging import Staging
 from agentlib.support.text import shorten, to_text
-from agentlib.support.worlds import scene_of
 from agentlib.tools import Tools, by_name
 
 MAX_EVENTS = 5_000
@@ -48,8 +47,8 @@ def watch_with_result(
         )
     table = by_name(tools)
     trace, shift = trace_of(my_loop)
-    run = Run(goal, model_label(model), describe(table), [], scene=scene_of(table), trace=trace)
-    record = Record(run, trace, Lookout(run, table))
+    run = Run(goal, model_label(model), describe(table), [], staging=Staging.of(table, trace))
+    record = Record(run, trace)
     watcher = Watcher(my_loop, list(table.values()), record, max_cycles, shift)
     stand_ins = {name: watcher.tool(tool) for name, tool in table.items()}
     watcher.table, returned = stand_ins, None
@@ -135,7 +134,7 @@ class Watcher:
         self.depth += 1  # also while it is recorded: a learner's `__repr__` is no part of the loop
         request = Request(id="", tool=tool.name, parameters=as_written(given))
         asked = self._asked(request, tool)
-        self.record.lookout.look()
+        self.record.run.resume()
 
         def ended(result: Any, error: BaseException | None) -> None:
             if error is not None:
@@ -181,7 +180,7 @@ class Watcher:
         if self.depth:
             return None
         if frame.f_code is execute.__code__:
-            self.record.lookout.look()
+            self.record.run.resume()
             self.depth += 1
             return self._in_execute
         if frame.f_code in self.codes and (tool := tool_running_in(frame, self.tools)):

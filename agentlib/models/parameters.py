@@ -4,38 +4,17 @@ What is sent may allow more than the original, against which the second gate sti
 """
 
 import json
-from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote
 
-Schema = dict[str, Any]
+from agentlib.support.references import Schema, inside, written_out
 
 COMBINED = ("allOf", "anyOf", "oneOf")
 NOT_AT_THE_TOP = (*COMBINED, "enum", "const", "not")
-DEFINITIONS = ("$defs", "definitions")
-BY_NAME = ("properties", "patternProperties", "dependentSchemas", *DEFINITIONS)
-IN_A_LIST = (*COMBINED, "prefixItems")
-SINGLE = ("items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else")
-MAX_INLINED = 200  # references to references can double a schema's size at every level
-
-
-def subschemas(schema: Schema) -> Iterator[Schema]:
-    """This schema and each one inside it. A default or an example is data, whatever its shape."""
-    yield schema
-    for key, value in schema.items():
-        if key in BY_NAME and isinstance(value, dict):
-            value = list(value.values())
-        elif key not in (*SINGLE, *IN_A_LIST):
-            continue
-        for each in value if isinstance(value, list) else [value]:
-            if isinstance(each, dict):
-                yield from subschemas(each)
 
 
 def sendable(parameters: Schema) -> Schema:
-    schema = _Rewriter(parameters).rewrite(parameters, ("#",))
-    if not any("$ref" in each for each in subschemas(_without(schema, DEFINITIONS))):
-        schema = _without(schema, DEFINITIONS)
+    schema = written_out(parameters)  # Ollama drops references
+    _simplify(schema)
     if rules := {key: schema[key] for key in NOT_AT_THE_TOP if key in schema}:
         # The model still reads the rules, as text.
         said = f"{schema.get('description', '')}\n{json.dumps(rules, ensure_ascii=False)}".strip()
@@ -71,57 +50,28 @@ def _any_of(forms: list[Schema]) -> Schema:
     return {"anyOf": distinct} if len(distinct) > 1 else next(iter(distinct), {})
 
 
-class _Rewriter:
-    def __init__(self, root: Schema) -> None:
-        self.root, self.inlined = root, 0
-
-    def rewrite(self, given: object, within: tuple[str, ...]) -> Schema:
-        """`within` holds the references being followed. One that leads back to itself stays."""
-        if not isinstance(given, dict):  # true and false are schemas too, but not to Ollama
-            return {"not": {}} if given is False else {}
-        if (target := self._target(reference := given.get("$ref"), within)) is not None:
-            self.inlined += 1
-            return self.rewrite(_joined(target, given), (*within, str(reference)))
-        schema = _in_todays_words(given)
-        for key, value in schema.items():
-            if key in BY_NAME and isinstance(value, dict):
-                schema[key] = {name: self.rewrite(each, within) for name, each in value.items()}
-            elif key in IN_A_LIST and isinstance(value, list):
-                schema[key] = [self.rewrite(each, within) for each in value]
-            elif key in SINGLE and isinstance(value, dict):
-                schema[key] = self.rewrite(value, within)
-        if is_array(schema) and not isinstance(schema.get("items"), dict):
-            listed = schema.get("prefixItems", [])
-            if schema.get("items") is False:
-                schema.setdefault("maxItems", len(listed))
-            is_tuple = schema.get("maxItems") == len(listed)
-            schema["items"] = _any_of(listed) if is_tuple else {}
-        if schema.get("required") and not schema.get("properties"):
-            schema["properties"] = {name: {} for name in schema["required"]}
-        return schema
-
-    def _target(self, reference: object, within: tuple[str, ...]) -> Schema | None:
-        """What a reference points to, to be put in its place, since Ollama drops references."""
-        if not str(reference).startswith("#/") or reference in within or self.inlined > MAX_INLINED:
-            return None
-        found: Any = self.root
-        try:
-            for step in unquote(str(reference)).split("/")[1:]:
-                step = step.replace("~1", "/").replace("~0", "~")
-                found = found[int(step) if isinstance(found, list) else step]
-        except (LookupError, ValueError, TypeError):
-            return None
-        return found if isinstance(found, dict) else None
+def _simplify(schema: Schema) -> None:
+    _put_in_todays_words(schema)
+    for key in ("properties", *COMBINED, "prefixItems"):
+        if isinstance(parts := schema.get(key), dict):
+            schema[key] = {name: _as_object(each) for name, each in parts.items()}
+        elif isinstance(parts, list):
+            schema[key] = [_as_object(each) for each in parts]
+    for each in inside(schema):
+        _simplify(each)
+    if is_array(schema) and not isinstance(schema.get("items"), dict):
+        listed = schema.get("prefixItems", [])
+        if schema.get("items") is False:
+            schema.setdefault("maxItems", len(listed))
+        is_tuple = schema.get("maxItems") == len(listed)
+        schema["items"] = _any_of(listed) if is_tuple else {}
+    if schema.get("required") and not schema.get("properties"):
+        schema["properties"] = {name: {} for name in schema["required"]}
 
 
-def _joined(target: Schema, beside: Schema) -> Schema:
-    """What stands beside a reference applies as well as its target."""
-    joined = target | _without(beside, ("$ref",))
-    if "properties" in target and "properties" in beside:
-        joined["properties"] = target["properties"] | beside["properties"]
-    if "required" in target and "required" in beside:
-        joined["required"] = list(dict.fromkeys([*target["required"], *beside["required"]]))
-    return joined
+def _as_object(schema: Any) -> Schema:
+    """True and false are schemas too, but not to Ollama."""
+    return schema if isinstance(schema, dict) else {"not": {}} if schema is False else {}
 
 
 def is_array(schema: Schema) -> bool:
@@ -129,9 +79,9 @@ def is_array(schema: Schema) -> bool:
     return "array" in (kinds if isinstance(kinds, list) else [kinds])
 
 
-def _in_todays_words(given: Schema) -> Schema:
-    """A copy, without the forms that only older drafts of JSON Schema have."""
-    schema = _without(given, ("$schema",))
+def _put_in_todays_words(schema: Schema) -> None:
+    """Without the forms that only older drafts of JSON Schema have."""
+    schema.pop("$schema", None)
     if isinstance(schema.get("items"), list):
         schema["prefixItems"] = schema["items"]
         schema["items"] = schema.pop("additionalItems", True)
@@ -140,4 +90,3 @@ def _in_todays_words(given: Schema) -> Schema:
             schema[flag] = schema.pop(limit)
     if not isinstance(schema.get("required", []), list):
         del schema["required"]
-    return schema

@@ -3,11 +3,12 @@
 import os
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
-from dotenv.parser import Binding, parse_stream
+from dotenv.parser import parse_stream
 
 from agentlib.i18n import _
 from agentlib.limits import MAX_SETTINGS_MEGABYTES, TooLarge, check_size
@@ -42,50 +43,33 @@ def setting(name: str) -> str:
     except OSError as error:
         text = _("{path} can't be read: {reason}.")
         raise ModelError(text.format(path=path, reason=error.strerror)) from None
-    values = dotenv_values(stream=StringIO(content))
-    _refuse_a_missed_line(name, content, values, path)
-    return (values.get(name) or "").strip()
-
-
-def _refuse_a_missed_line(
-    name: str, content: str, values: dict[str, str | None], path: Path
-) -> None:
-    """Only lines about `name` count, since other programs may keep theirs in the same file."""
-    # The last line that sets a name wins, so whatever comes before that one does no harm.
-    for binding in reversed(list(parse_stream(StringIO(content)))):
-        written = binding.original.string
-        if _is_a_failed_try(binding, name, values):
-            break
-        if binding.key == name and binding.value is not None:
-            return
-    else:
-        return
-    # The line itself is not repeated: it may hold a key.
-    if "\0" in written:
+    value, missed = _read(name, content)
+    if missed:  # the line itself is not repeated: it may hold a key
         text = _(
-            "Line {number} of {path} was not understood: it is in UTF-16, as PowerShell's >> "
-            "writes it. Delete it, and type {name}=... in an editor."
+            "Line {number} of {path} was not understood. In an editor, and not with PowerShell's "
+            ">>, write {name}=... on a line of its own, in capitals and with any quotes closed."
         )
-    else:
-        text = _(
-            "Line {number} of {path} was not understood. Write {name}=... on a line of its own, "
-            "in capitals, with nothing before the name and any quotes closed."
-        )
-    blank_lines = written.removesuffix(written.lstrip()).count("\n")
-    raise ModelError(text.format(number=binding.original.line + blank_lines, path=path, name=name))
+        raise ModelError(text.format(number=missed, path=path, name=name))
+    return value
 
 
-def _is_a_failed_try(binding: Binding, name: str, values: dict[str, str | None]) -> bool:
-    """Whether a line was meant to set `name`, and doesn't."""
-    written, key = binding.original.string, binding.key or ""
-    named = re.compile(rf"(?<!\w){name}(?!\w)", re.IGNORECASE)
-    if "\0" in written.strip("\0 \n"):  # UTF-16, which may have run on from the line before
-        return name in written.replace("\0", "").upper()
-    if binding.error or binding.value is None:
-        return bool(named.search(re.sub(r"(?m)^\s*#.*", "", written) if binding.error else key))
-    if f"{name}=" in binding.value and " " not in binding.value:  # two lines have run together
-        return True
-    if key == name or values.get(key) == values.get(name):
-        return False
-    misspelt = name not in key and get_close_matches(key.upper(), [name], cutoff=0.9)
-    return bool(named.search(key) or (misspelt and name not in values))
+@lru_cache(32)
+def _read(name: str, content: str) -> tuple[str, int]:
+    """The value, and the number of the last line that names the setting, unless it sets it."""
+    value = dotenv_values(stream=StringIO(content)).get(name)
+    lines = [(n, line) for n, line in enumerate(content.split("\n"), 1) if _names(line, name)]
+    for number, line in lines[-1:]:
+        if value is None or not any(each.key == name for each in parse_stream(StringIO(line))):
+            return "", number
+    return (value or "").strip(), 0
+
+
+def _names(line: str, name: str) -> bool:
+    """Even slightly misspelt. A longer name, or a use of this one, is another program's setting."""
+    if "\0" in line:  # UTF-16
+        return name in line.replace("\0", "").upper()
+    left, _equals, right = line.partition("#")[0].partition("=")
+    words = [w for w in re.findall(r"[\w-]+", left.upper()) if w == name or name not in w]
+    has_run_together = re.search(rf"\w{name}=", right)
+    is_named = get_close_matches(name, words, cutoff=0.9) or has_run_together
+    return bool(is_named) and (left.strip() == name or f"${{{name}}}" not in right)

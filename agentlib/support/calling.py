@@ -21,11 +21,11 @@ class StillRunning(Exception):
 def call(function: Callable[..., Any], parameters: dict[str, Any], timeout: float | None) -> Any:
     """`function(**parameters)`, with all its work done, even if it is async or a generator."""
     if timeout is not None:
-        return _in_worker(lambda: completed(call_with(function, parameters)), timeout)
-    return completed(call_with(function, parameters))
+        return _in_worker(lambda: completed(_call_with(function, parameters)), timeout)
+    return completed(_call_with(function, parameters))
 
 
-def call_with(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+def _call_with(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     """`function(**parameters)`, which also works for positional-only parameters."""
     named, listed = dict(parameters), inspect.signature(function).parameters.values()
     by_place = [p.name for p in listed if p.kind is p.POSITIONAL_ONLY and p.name in named]

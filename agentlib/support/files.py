@@ -2,8 +2,9 @@
 
 import json
 import os
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 from pydantic_core import ErrorDetails, ValidationError, to_jsonable_python
@@ -65,13 +66,20 @@ def read(path: str | os.PathLike[str], kind: str, version: int, shape: type[T]) 
     if found not in range(1, version + 1):  # `shape` must fit every earlier version too
         text = _('{path} is damaged: its "version" is not {version}.')
         raise ValueError(text.format(path=path, version=version))
+    return checked(path, data, shape)
+
+
+def checked(path: str | os.PathLike[str], data: object, shape: type[T]) -> T:
     try:
-        return TypeAdapter(shape).validate_python(data, extra="allow")
+        return cast(T, _adapter(shape).validate_python(data, extra="allow"))
     except ValidationError as error:
         first = _most_telling(error.errors())
         text = _("{path} is damaged at {place}: {reason}.")
         place = ".".join(map(str, first["loc"]))
         raise ValueError(text.format(path=path, place=place, reason=first["msg"])) from None
+
+
+_adapter: Any = cache(TypeAdapter)  # a long run asks for the same one at every event
 
 
 def _most_telling(errors: list[ErrorDetails]) -> ErrorDetails:

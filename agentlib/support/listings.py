@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
 from agentlib.i18n import _
 from agentlib.messages import Spec
-from agentlib.support.references import BY_NAME, DATA, follow, written_out
+from agentlib.support.references import follow, subschemas, written_out
 from agentlib.support.schemas import BRANCHES, read_schema
 
 NAMES_ITS_ARGUMENTS = {
@@ -34,9 +33,10 @@ def spec_of(entry: Any) -> Spec:
         raise ValueError(_('The schema of `{tool}` lacks "type": "object".').format(tool=name))
     schema = {key: value for key, value in schema.items() if value is not None}
     has_ids = '"$id"' in json.dumps(schema)  # those give a reference other places to point to
-    for node in _subschemas(schema):
+    for node in subschemas(schema):
         _leave_pattern_to_server(node)
-        if not has_ids and _dangles(reference := node.get("$ref"), schema):
+        reference = node.get("$ref")
+        if isinstance(reference, str) and not has_ids and follow(reference, schema) is None:
             text = _("The schema of `{tool}` refers to {reference}, which it doesn't hold.")
             raise ValueError(text.format(tool=name, reference=reference))
     read_schema(schema, name)
@@ -44,23 +44,6 @@ def spec_of(entry: Any) -> Spec:
         schema.setdefault("additionalProperties", True)
     description = str(entry.get("description") or "")
     return Spec(name=name, description=description, parameters=written_out(schema))
-
-
-def _subschemas(node: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(node, list):
-        for item in node:
-            yield from _subschemas(item)
-    elif isinstance(node, dict):
-        yield node
-        for key, value in node.items():
-            if key not in DATA:
-                by_name = key in BY_NAME and isinstance(value, dict)
-                yield from _subschemas([*value.values()] if by_name else value)
-
-
-def _dangles(reference: Any, schema: dict[str, Any]) -> bool:
-    is_anchor = re.fullmatch(r"#[^/]+", str(reference))
-    return isinstance(reference, str) and not is_anchor and follow(reference, schema) is None
 
 
 def _leave_pattern_to_server(node: dict[str, Any]) -> None:

@@ -2,9 +2,8 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import replace
 from types import MethodType
-from typing import Any, Self, cast
+from typing import Any, cast
 
 
 def lacks_self(function: Any) -> bool:
@@ -28,17 +27,3 @@ def without_self(function: Any) -> Callable[..., Any]:
     if not lacks_self(function):
         return cast(Callable[..., Any], function)
     return MethodType(getattr(function, "__func__", function), object())
-
-
-class BindsLikeAMethod:
-    """Makes `hotel.book` a tool that acts on `hotel`, with the options that `Hotel.book` has."""
-
-    function: Callable[..., Any]
-
-    def __get__(self, instance: object, owner: type | None = None) -> Self:
-        if not lacks_self(self.function):
-            return self
-        bound = self.function.__get__(instance, owner)
-        return (
-            self if bound is self.function else cast(Self, replace(cast(Any, self), function=bound))
-        )

@@ -21,7 +21,7 @@ ADDRESS = re.compile(r"<.* at 0x[0-9a-fA-F]+.*>", re.DOTALL)
 LEFT_OUT = "..."
 # A run and an observation are known by their keys, as `asdict` or pydantic may have copied them.
 RECORDS = ({"goal", "specs", "events", "stop"}, {"request", "status", "text", "ran"})
-FOR_THE_PERSON = ("detail", "raised", "scene", "trace")
+FOR_THE_PERSON = ("detail", "raised", "staging")
 
 
 def as_data(result: object) -> Any:
@@ -57,7 +57,7 @@ class _Reader:
             return self._by_pydantic(value)
         if isinstance(value, dict):
             return self._named(value.items())
-        if isinstance(value, tuple) and hasattr(value, "_fields"):
+        if isinstance(value, Sequence) and hasattr(value, "_fields"):  # and SQLAlchemy's row
             return self._named(zip(value._fields, value, strict=True))
         if isinstance(value, list | tuple | set | frozenset):
             return [self.read(item) for item in value]
@@ -85,8 +85,6 @@ class _Reader:
             return str(value)
         if isinstance(value, Mapping):
             return self._named(value.items())
-        if has("_asdict", "_fields"):  # SQLAlchemy's row
-            return self._named(zip(value._fields, value, strict=True))
         if isinstance(value, Sequence) and has("keys"):  # sqlite3's row
             return self._named(zip(value.keys(), value, strict=True))  # type: ignore[attr-defined]
         if has("itertuples", "reset_index"):  # pandas' table, whose own text leaves rows out
@@ -98,9 +96,12 @@ class _Reader:
             return self._named(value.items())
         if has("dtype", "tolist") and getattr(value.dtype, "kind", "") in ("M", "m"):
             return value.astype(str).tolist()  # NumPy's times, which would become nanoseconds
-        for method in ("to_dicts", "to_pylist", "tolist", "to_list"):  # Polars, Arrow, NumPy
-            if has(method):
-                return self.read(getattr(value, method)())
+        if has("to_dicts"):  # Polars' table
+            return self.read(value.head(MAX_ITEMS).to_dicts())
+        if has("to_list"):  # and its column
+            return self.read(value.to_list())
+        if has("tolist"):  # an array
+            return self.read(value.tolist())
         if has("raise_for_status", "text") and hasattr(value, "status_code"):  # requests, httpx
             return {"status": value.status_code, "text": value.text}
         if has("itertext", "findall"):

@@ -20,10 +20,10 @@ from agentlib.support import docstrings, typed_dicts
 from agentlib.support.converting import OWN_RULES, convert
 from agentlib.support.methods import without_self
 from agentlib.support.origins import bound, layers
+from agentlib.support.references import has_references, written_out
 
-# Takes the model's arguments, and returns those to run with: a copy, so that no tool can edit the
-# history. A ValueError says what is wrong.
-Converter = Callable[[dict[str, Any]], dict[str, Any]]
+Check = Callable[[dict[str, Any]], dict[str, Any]]  # a ValueError says what is wrong
+MAX_COPIES = 10_000  # of the definitions of a parameter's type
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -42,7 +42,7 @@ def read_docstring(function: Callable[..., Any]) -> tuple[str, dict[str, str | N
 
 def read_signature(
     function: Callable[..., Any], name: str, notes: Mapping[str, str | None]
-) -> tuple[dict[str, Any], Converter]:
+) -> tuple[dict[str, Any], Check]:
     """The schema of a function's parameters, with the `notes` in it, and their converter."""
     hints, properties, required, optional = {}, {}, [], set()
     for parameter in _parameters(function).values():
@@ -56,7 +56,7 @@ def read_signature(
         try:
             hint = _hint(function, parameter)
             alone = _adapter({parameter.name: hint}, set()).json_schema(schema_generator=_Untitled)
-            described = inline(alone["properties"][parameter.name], alone.get("$defs", {}))
+            described = _whole(alone)["properties"][parameter.name]
         except NameError as error:
             raise TypeError(
                 _(
@@ -184,21 +184,14 @@ def _also_by_name(described: dict[str, Any], fields: list[Any]) -> dict[str, Any
     return described | {"properties": {field["name"]: item for field, item in items}}
 
 
-def inline(node: Any, definitions: dict[str, Any]) -> Any:
-    """Put each definition in the place of its `$ref`, because some servers drop those."""
-    if isinstance(node, list):
-        return [inline(item, definitions) for item in node]
-    if not isinstance(node, dict):
-        return node
-    if isinstance(node.get("$ref"), str):
-        node = definitions[node["$ref"].rpartition("/")[2]] | node
-        del node["$ref"]
-    return {key: inline(value, definitions) for key, value in node.items()}
+def _whole(schema: dict[str, Any]) -> dict[str, Any]:
+    if has_references(written := written_out(schema, MAX_COPIES)):
+        raise RecursionError  # a type that contains itself can't be written out
+    return written
 
 
-def _converter(function: Callable[..., Any], adapter: TypeAdapter[dict[str, Any]]) -> Converter:
-    marked = adapter.json_schema(schema_generator=_Marked)
-    schema = inline(marked, marked.pop("$defs", {}))
+def _converter(function: Callable[..., Any], adapter: TypeAdapter[dict[str, Any]]) -> Check:
+    schema = _whole(adapter.json_schema(schema_generator=_Marked))
     # The spec of `note: str = None` shows null as the default, so a model may well send it.
     nullable = {name for name, p in _parameters(function).items() if p.default is None}
 

@@ -1,52 +1,70 @@
 """A spec and its converter, from a function or from a spec that was written by hand.
 
-`source` is the tool that the function was made from, if any. What it refuses stays refused.
+A function may have been made from another tool, its source. What that refuses stays refused.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Any
 
 from agentlib.i18n import _
 from agentlib.messages import Spec
 from agentlib.support import guards, signatures
+from agentlib.support.decorating import LikeItsFunction
 from agentlib.support.origins import bound, find
 from agentlib.support.schemas import SchemaCheck, read_schema
-from agentlib.support.signatures import Converter
 
 Function = Callable[..., Any]
 
 
-class Source(Protocol):
-    @property
-    def function(self) -> Function: ...
-    @property
-    def spec(self) -> Spec: ...
-    @property
-    def converter(self) -> Converter: ...
+@dataclass
+class Converter:
+    """From a model's arguments to the parameters that would run, defaults included.
+
+    They are a copy, so that no tool can edit the history. A ValueError says what is wrong.
+    """
+
+    check: signatures.Check
+    defaults: dict[str, Any]
+
+    def __call__(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        parameters = self.check(arguments)
+        return parameters | {k: v for k, v in self.defaults.items() if k not in parameters}
 
 
-def options_of(source: Source | None) -> Any:
+def inherited(function: Function) -> dict[str, Any]:
+    """The options of its source."""
+    source = find(LikeItsFunction, function)
     names = ("effect", "cost", "timeout", "world", "ends_run") if source else ()
     return {name: getattr(source, name) for name in names}
 
 
-def from_function(
-    function: Function, name: str | None, source: Source | None
+def from_function(function: Function, name: str | None) -> tuple[Spec, Converter]:
+    return _from_function(function, name, find(LikeItsFunction, function))
+
+
+def by_hand(spec: Mapping[str, Any], function: Function) -> tuple[Spec, Converter]:
+    return _by_hand(spec, function, find(LikeItsFunction, function))
+
+
+def _from_function(
+    function: Function, name: str | None, source: LikeItsFunction | None
 ) -> tuple[Spec, Converter]:
     name = name or _name(function, source)
     guards.named_function(function, name)
     description, notes = signatures.read_docstring(function)
     if source and description == signatures.read_docstring(source.function)[0]:
         description = source.spec["description"]
-    if source and isinstance(source.converter, SchemaCheck):  # its signature says less
+    if source and isinstance(source.convert.check, SchemaCheck):  # its signature says less
         spec = Spec(name=name, description=description, parameters=source.spec["parameters"])
-        return by_hand(spec, function, find(type(source), source.function))
-    schema, converter = signatures.read_signature(function, name, notes)
-    return Spec(name=name, description=description, parameters=schema), converter
+        return _by_hand(spec, function, find(LikeItsFunction, source.function))
+    schema, check = signatures.read_signature(function, name, notes)
+    spec = Spec(name=name, description=description, parameters=schema)
+    return spec, Converter(check, signatures.defaults_of(function, schema))
 
 
-def by_hand(
-    spec: Mapping[str, Any], function: Function, source: Source | None = None
+def _by_hand(
+    spec: Mapping[str, Any], function: Function, source: LikeItsFunction | None
 ) -> tuple[Spec, Converter]:
     guards.named_spec(spec)
     name, description = spec["name"], spec.get("description") or ""
@@ -56,11 +74,12 @@ def by_hand(
         check.also.append(lambda arguments: _refuse(settled & arguments.keys()))
     guards.schema_fits(function, schema, name)
     if source:
-        check.also.append(from_function(function, name, source)[1])
-    return Spec(name=name, description=description, parameters=schema), check
+        check.also.append(_from_function(function, name, source)[1])
+    whole = Spec(name=name, description=description, parameters=schema)
+    return whole, Converter(check, signatures.defaults_of(function, schema))
 
 
-def _name(function: Function, source: Source | None) -> str:
+def _name(function: Function, source: LikeItsFunction | None) -> str:
     name = signatures.name_of(function)
     return source.spec["name"] if source and name == signatures.name_of(source.function) else name
 

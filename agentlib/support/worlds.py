@@ -53,7 +53,3 @@ def checkpoint(tools: Mapping[str, Acting]) -> Callable[[], None]:
 
 def updated(scene: list[Thing], news: list[Thing]) -> list[Thing]:
     return list({thing["name"]: thing for thing in [*scene, *news]}.values())
-
-
-def scene_of(tools: Mapping[str, Acting]) -> list[Thing]:
-    return [thing for world in worlds_of(tools) for thing in world.scene()]

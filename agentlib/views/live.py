@@ -14,7 +14,6 @@ from agentlib.i18n import _
 from agentlib.loop import Agent
 from agentlib.messages import Message, Reply, Spec
 from agentlib.run import Event, open_requests
-from agentlib.support.outside import Lookout
 from agentlib.views.aside import Call
 from agentlib.views.stage import Wait
 
@@ -68,7 +67,7 @@ class LiveRun:
         """Draw at once whatever has been done to the worlds since the last event."""
         # A click can be handled in another thread than a cell, so a tool may be at work now.
         paused = not (self.run.stop or self._busy)
-        if paused and Lookout(self.run, self._agent.tools).look():
+        if paused and self.run.staging.look(len(self.run.events)):
             self.on_change()
 
     def answer(self, event: Event, approved: bool) -> None:

@@ -6,7 +6,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from agentlib.i18n import _, language, ngettext
-from agentlib.support.outside import scenes
 from agentlib.views import wording
 
 
@@ -25,7 +24,7 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters.update(ticks=ticks, clip=wording.clip)
-TEMPLATES.globals.update(_=_, ngettext=ngettext, language=language, say=wording, scenes=scenes)
+TEMPLATES.globals.update(_=_, ngettext=ngettext, language=language, say=wording)
 
 
 def render(template: str, /, **values: Any) -> str:

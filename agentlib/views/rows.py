@@ -67,7 +67,7 @@ def _look(event: Event) -> object:
 def _all_rows(run: Run) -> list[Row]:
     rows: list[Row] = []
     row_of: list[Row] = []
-    scene, outside = run.scene, dict[int, list[Thing]]()
+    scene, outside = run.staging.scene, dict[int, list[Thing]]()
     for change in run.outside:
         outside[change.step] = updated(outside.get(change.step, []), change.things)
     for index, event in enumerate(run.events):
@@ -82,10 +82,10 @@ def _all_rows(run: Run) -> list[Row]:
         if not goes_on:
             rows.append(Row(event.cycle))
         rows[-1].events[event.phase] = event
-        rows[-1].checked = not run.trace or run.trace.marks[index].checked
-        if event.phase == "execute" and event.observation:
-            rows[-1].changes = [thing for thing in event.observation.scene if thing not in scene]
-            scene = updated(scene, event.observation.scene)
+        rows[-1].checked = not run.staging.trace or run.staging.trace.marks[index].checked
+        if acted := run.staging.acted.get(index + 1):
+            rows[-1].changes = [thing for thing in acted if thing not in scene]
+            scene = updated(scene, acted)
         row_of.append(rows[-1])
     if last := outside.get(len(run.events)):
         rows.append(Row(rows[-1].cycle if rows else 0, outside=last))
@@ -127,7 +127,7 @@ def _fold_rows(rows: list[Row], looks: list[object]) -> Iterator[Row]:
 
 def _look_in(run: Run, row: Row) -> object:
     """An outcome that a person made up is never the same as a real one."""
-    edited = any(e.request and e.request["id"] in run.edited for e in row.events.values())
+    edited = any(e.request and e.request["id"] in run.staging.edited for e in row.events.values())
     return row.look(), edited
 
 

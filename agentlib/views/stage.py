@@ -14,7 +14,6 @@ from markupsafe import Markup
 from agentlib.i18n import _
 from agentlib.messages import Message
 from agentlib.run import Event, Run
-from agentlib.support.outside import scenes
 from agentlib.support.trace import Mark
 from agentlib.support.worlds import Thing, updated
 from agentlib.views import wording
@@ -53,7 +52,11 @@ def stage(
     past = run.events[:step]
     over = step > len(run.events)
     event = past[-1] if past and not (over or wait) else None
-    mark = run.trace.marks[step - 1] if run.trace and step else Mark(None, checked=True)
+    mark = (
+        run.staging.trace.marks[step - 1]
+        if run.staging.trace and step
+        else Mark(None, checked=True)
+    )
     if wait:
         actor, caption = wait.actor, wait.caption
     elif event:
@@ -67,7 +70,7 @@ def stage(
     messages = _visible(run, past)
     goal = next((message for message in reversed(messages) if message["role"] == "user"), None)
     shown = [m for n, m in enumerate(messages) if m is goal or n >= len(messages) - MESSAGES_SHOWN]
-    scene, strange = scenes(run, len(past))
+    scene, strange = run.staging.at(len(past))
     faults = [fault for fault in run.faults if fault.step == step - 1]
     focus = (faults[0].line if faults else None) or mark.line
     return render(
@@ -114,12 +117,12 @@ def style() -> str:
 
 def _visible(run: Run, past: list[Event]) -> list[Message]:
     """The model's stack after these events."""
-    if run.trace is None:
+    if run.staging.trace is None:
         to_come = sum(event.phase in ("decide", "observe") for event in run.events[len(past) :])
         return run.messages[: len(run.messages) - to_come]
     # A learner's loop may drop messages, so start from what the model was really handed.
-    messages = (run.trace.marks[0].given if run.events else None) or []
-    for event, mark in zip(past, run.trace.marks, strict=False):
+    messages = (run.staging.trace.marks[0].given if run.events else None) or []
+    for event, mark in zip(past, run.staging.trace.marks, strict=False):
         if event.phase == "decide" and event.reply:
             messages = [*(mark.given or []), event.reply]
         elif event.phase == "observe" and (seen := event.observation):
@@ -136,8 +139,8 @@ def _result(past: list[Event]) -> str | None:
 def _changed(run: Run, past: list[Event]) -> list[Thing]:
     """What the latest tool did to the worlds."""
     step = max((n for n, event in enumerate(past) if event.phase == "execute"), default=0)
-    before, seen = scenes(run, step)[0], past[step].observation
-    return [thing for thing in (seen.scene if seen else []) if thing not in before]
+    before = run.staging.at(step)[0]
+    return [thing for thing in run.staging.acted.get(step + 1, []) if thing not in before]
 
 
 def _cycles(run: Run, past: list[Event]) -> list[Cycle]:
@@ -150,8 +153,8 @@ def _cycles(run: Run, past: list[Event]) -> list[Cycle]:
 
 
 def _source_window(run: Run, line: int | None, size: int) -> list[tuple[int, str]]:
-    if not run.trace:
+    if not run.staging.trace:
         return []
-    lines, index = list(run.trace.lines.items()), (line or 0) - run.trace.first_line
+    lines, index = list(run.staging.trace.lines.items()), (line or 0) - run.staging.trace.first_line
     first = max(0, min(index - size // 2, len(lines) - size))
     return lines[first : first + size]

@@ -153,21 +153,23 @@ def from_outside(things: list[Thing], run: Run) -> str:
 def handed(run: Run, step: int = 0) -> list[Spec]:
     """The tool list that the model had at this step. A learner's loop may hand over any."""
     calls = [
-        (n, m) for n, m in enumerate(run.trace.marks if run.trace else ()) if m.given is not None
+        (n, m)
+        for n, m in enumerate(run.staging.trace.marks if run.staging.trace else ())
+        if m.given is not None
     ]
     so_far = [mark for number, mark in calls if number < step] or [mark for _n, mark in calls[:1]]
     if not so_far:
-        return [] if run.trace else run.specs
+        return [] if run.staging.trace else run.specs
     return run.specs if so_far[-1].specs is None else so_far[-1].specs
 
 
 def opening(run: Run) -> str:
     """What is amiss at the very start of a learner's loop, if anything."""
-    if not run.trace:
+    if not run.staging.trace:
         return ""
-    if not any(mark.given is not None for mark in run.trace.marks):
+    if not any(mark.given is not None for mark in run.staging.trace.marks):
         return _("Your loop never calls the model that it is given.")
-    first = next(mark.given for mark in run.trace.marks if mark.given is not None)
+    first = next(mark.given for mark in run.staging.trace.marks if mark.given is not None)
     if not any(m["role"] == "user" and run.goal in m["content"] for m in first):
         return _("Your loop calls the model without the goal.")
     return "" if handed(run) or not run.specs else _("Your loop hands over the goal, and no tools.")
@@ -175,7 +177,9 @@ def opening(run: Run) -> str:
 
 def went_well(run: Run) -> bool:
     """Only such a run gets a tick."""
-    return run.stop == "finished" and not (run.trace and (run.faults or run.trace.own_words))
+    return run.stop == "finished" and not (
+        run.staging.trace and (run.faults or run.staging.trace.own_words)
+    )
 
 
 def caption(event: Event, checked: bool = True) -> str:
@@ -219,7 +223,7 @@ def caption(event: Event, checked: bool = True) -> str:
 def ending(run: Run) -> str:
     if run.stop == "finished" and run.result is not None:
         return _("That tool ends the run, and its checked parameters are the result.")
-    if run.stop == "cycles" and run.trace:
+    if run.stop == "cycles" and run.staging.trace:
         return _("Your loop returned before the model had finished.")
     if run.stop == "finished" and run.faults:
         return _("The model finished, but your loop is not right yet.")

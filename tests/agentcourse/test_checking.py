@@ -8,11 +8,11 @@ from functools import wraps
 import pytest
 
 from agentcourse import exercise
-from agentcourse.checks import CHECKS, LISTED
+from agentcourse.checks import CHECKS
 from agentlib import Run, Tool
 from tests.agentcourse.test_exercises import DISPATCH, LOOP, SOLVED, answer_to, verdict_on
 
-FUNCTIONS = [id for id in LISTED if re.search(f"^def {CHECKS[id].name}\\(", SOLVED[id])]
+FUNCTIONS = [id for id in CHECKS if re.search(f"^def {CHECKS[id].name}\\(", SOLVED[id])]
 
 
 def wreck(value):

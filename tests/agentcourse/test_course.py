@@ -6,7 +6,8 @@ from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
 
 from agentcourse.cli import main
-from agentcourse.course import INDEX, copy_course
+from agentcourse.copies.first import copy_course
+from agentcourse.course import INDEX
 
 FILES = {INDEX, "exercises/es/01.ipynb", "docs/img/a.png", "README.md", ".env.example"}
 needs_links = pytest.mark.skipif(os.name != "posix", reason="Windows restricts symbolic links")

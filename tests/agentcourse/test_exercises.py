@@ -14,8 +14,7 @@ from pathlib import Path
 import pytest
 
 from agentcourse import exercise
-from agentcourse.checks import CHECKS, LISTED
-from agentcourse.checks.unlisted import UNLISTED
+from agentcourse.checks import CHECKS
 from agentcourse.exercises import blanks
 from agentcourse.exercises.exercise import Exercise, solutions_file
 from scripts import notebooks
@@ -59,20 +58,12 @@ def verdict_on(id, answer):
     return exercise(id).check(answer_to(id, answer))
 
 
-@pytest.mark.parametrize("id", LISTED)
+@pytest.mark.parametrize("id", CHECKS)
 def test_the_solution_passes_and_the_starter_does_not(id):
     assert verdict_on(id, exercise(id).solution().text).status == "passed"
     (starter,) = [c.source for c in blank_notebook(id[:2]).cells if id in notebooks.tags(c)]
     expected = "not_attempted" if starter.endswith("...") else "failed"
     assert verdict_on(id, starter).status == expected
-
-
-@pytest.mark.parametrize("language", ["en", "es"])
-@pytest.mark.parametrize("id", UNLISTED)
-def test_an_unlisted_exercise_still_has_a_solution_that_passes(id, language, monkeypatch):
-    monkeypatch.setenv("AGENTLIB_LANG", language)
-    assert id not in LISTED and UNLISTED[id].successor in LISTED
-    assert verdict_on(id, exercise(id).solution().text).status == "passed"
 
 
 @pytest.mark.parametrize(

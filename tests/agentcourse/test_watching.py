@@ -27,7 +27,7 @@ def test_a_right_loop_gives_the_events_of_the_librarys_own():
 
 def test_each_phase_is_marked_on_the_line_that_did_it():
     run = watch(run_agent, PracticeModel(), [get_user_data], GOAL)
-    lines = [run.trace.lines[mark.line] for mark in run.trace.marks]
+    lines = [run.staging.trace.lines[mark.line] for mark in run.staging.trace.marks]
     parts = ["= model(", "for request", "= execute(", '"role": "tool"', "= model(", "return reply"]
     assert all(part in line for part, line in zip(parts, lines, strict=True))
 

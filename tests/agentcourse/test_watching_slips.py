@@ -150,7 +150,7 @@ def test_lines_are_numbered_as_in_a_cell_that_starts_with_blank_ones(monkeypatch
     monkeypatch.setattr("agentcourse.watching.source.get_ipython", lambda: shell)
     shell.run_cell("\n\n" + changed({"describe(tools)": "[]"}), store_history=True)
     run = watch(shell.user_ns["loop"], ScriptedModel(["Hi."]), [get_user_data], GOAL)
-    assert run.faults[0].line == 7 and "= model(" in run.trace.lines[7]
+    assert run.faults[0].line == 7 and "= model(" in run.staging.trace.lines[7]
 
 
 def loops_of_the_course():

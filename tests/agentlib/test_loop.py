@@ -220,7 +220,7 @@ def test_an_empty_world_is_still_a_world_and_a_broken_picture_hides_no_result():
     add = tool(lambda: basket.append("egg") or "added", name="add", world=basket)
     agent = Agent(ScriptedModel([[ask("add")] * 3, "Done."]), [add])
     restore, run = checkpoint(agent.tools), agent.run(GOAL)
-    assert run.scene[0]["state"] == "empty" and run.answer == "Done."
+    assert run.staging.scene[0]["state"] == "empty" and run.answer == "Done."
     assert run.observations[2].text == "added" and "IndexError" in run.observations[2].detail
     restore()
     assert basket == []

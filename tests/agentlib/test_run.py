@@ -47,13 +47,13 @@ def test_version_1_opens_however_an_editor_saved_it(encoding, tmp_path):
 def test_version_2_has_changes_from_outside_and_the_cells_line_numbers():
     run = Run.load(SAMPLE.with_name("run-v2.json"))
     assert [(each.step, each.things[0]["state"]) for each in run.outside] == [(4, "broken")]
-    assert run.faults[0].line == 6 and "model(messages, [])" in run.trace.lines[6]
-    assert run.trace.marks[0].specs == []
+    assert run.faults[0].line == 6 and "model(messages, [])" in run.staging.trace.lines[6]
+    assert run.staging.trace.marks[0].specs == []
 
 
 def test_a_watched_run_of_version_1_keeps_its_line_numbers():
     run = Run.load(SAMPLE.with_name("run-v1-watched.json"))
-    assert "execute(" in run.trace.lines[run.faults[0].line]
+    assert "execute(" in run.staging.trace.lines[run.faults[0].line]
     assert "Fault at line 5" in run._repr_mimebundle_()["text/html"]
 
 
@@ -85,21 +85,15 @@ def test_recording_changes_nothing_but_the_events():
     assert run.events == [event] and (len(run.messages), run.stop, run.answer) == (1, None, None)
 
 
-def test_the_released_methods_still_build_the_same_run():
-    agent = Agent(ScriptedModel([[ANNA, ANNA], "Done."]), [get_user_data])
-    steps = agent.steps(GOAL)
-    events = [next(steps) for _ in range(4)]
-    steps.close()
-    run = agent.begin(GOAL)
-    run.decided(1, events[0].reply)
-    run.requested(events[1].request)
-    run.executed(events[2].observation)
-    run.observed(events[2].observation)
-    run.close()
-    assert run == agent.last_run and run.stop == "interrupted"
-    run.decided(2, ScriptedModel(["Done."])([], []))
-    assert (run.stop, run.answer) == ("finished", "Done.")
-    assert agent.tools["get_user_data"].call_with({"user_id": 123})["name"] == "Anna"
+@pytest.mark.parametrize("name", ["run-v1.json", "run-v1-watched.json", "run-v2.json"])
+def test_a_stored_run_is_saved_again_with_all_that_it_draws(name, tmp_path):
+    (run := Run.load(SAMPLE.with_name(name))).save(tmp_path / name)
+    assert Run.load(tmp_path / name) == run
+    before, after = (json.loads(p.read_bytes()) for p in (SAMPLE.with_name(name), tmp_path / name))
+    assert before.keys() <= after.keys()
+    for old, new in zip(before["events"], after["events"], strict=True):
+        if old["phase"] == "execute":
+            assert new["observation"]["scene"] == old["observation"].get("scene", [])
 
 
 def test_which_exception_it_was_is_a_field_that_is_never_saved(tmp_path):

@@ -32,11 +32,11 @@ NEXT = r"""async () => {
         const [, step, last] = bar.innerText.match(/(\d+) \/ (\d+)\s*$/) ?? [];
         return step !== last && bar.querySelector(".mod-primary");
     });
-    await Promise.all(bars.map(bar => new Promise(drawn => {
+    await Promise.all(bars.map(bar => new Promise((drawn, failed) => {
         const screen = bar.parentElement.querySelector(".al-screen");
         new MutationObserver(drawn).observe(screen, { childList: true, subtree: true });
         bar.querySelector(".mod-primary").click();
-        setTimeout(drawn, 20000);
+        setTimeout(() => failed(new Error(`A stepper was never redrawn: ${bar.innerText}`)), 30000);
     })));
     return bars.length;
 }"""

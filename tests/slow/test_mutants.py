@@ -6,7 +6,7 @@ The list is `harmless`, in tests/agentcourse/answers/: the mutants' names, under
 import pytest
 
 from agentcourse import exercise
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 from tests.agentcourse.test_exercises import ANSWERS, SOLVED, answer_to
 from tests.slow.mutants import mutants
 
@@ -20,7 +20,7 @@ def verdicts(id):
         yield name, exercise(id).check(answer)
 
 
-@pytest.mark.parametrize("id", LISTED)
+@pytest.mark.parametrize("id", CHECKS)
 def test_each_mutant_of_the_solution_fails_or_is_listed_with_why_it_is_right(id):
     judged = dict(verdicts(id))
     harmless = {name for names in ANSWERS[id].get("harmless", {}).values() for name in names}

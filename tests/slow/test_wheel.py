@@ -9,8 +9,8 @@ import sys
 import nbformat
 import pytest
 
-from agentcourse.checks import LISTED
-from agentcourse.course import copy_course
+from agentcourse.checks import CHECKS
+from agentcourse.copies.first import copy_course
 from tests.browser.lab import Lab, press, serve, serve_demo
 from tests.support import ROOT, dead_links
 
@@ -121,4 +121,4 @@ def test_every_solution_is_graded_as_passed(python, folder, tmp_path):
     shutil.copytree(folder / "solutions", tmp_path / "class/anna", ignore=lambda *_: ["es"])
     assert command(python, tmp_path, "grade", "class", "--out", "out").returncode == 0
     (row,) = csv.DictReader((tmp_path / "out/grades.csv").read_text("utf-8-sig").splitlines())
-    assert (row["learner"], int(row["passed"])) == ("anna", len(LISTED))
+    assert (row["learner"], int(row["passed"])) == ("anna", len(CHECKS))

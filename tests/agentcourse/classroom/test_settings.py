@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 from agentcourse.classroom.folder import SETTING, class_file
 from agentcourse.classroom.mistakes import ClassError
 from agentcourse.classroom.roster import read_roster
@@ -15,7 +15,7 @@ SAMPLE = (ROOT / "tests/samples/class-v1.toml").read_text("utf-8")
 
 
 def read(tmp_path, content):
-    return read_settings(put(tmp_path, {"class.toml": content}) / "class.toml", LISTED)
+    return read_settings(put(tmp_path, {"class.toml": content}) / "class.toml", CHECKS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

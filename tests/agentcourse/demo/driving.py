@@ -48,4 +48,4 @@ def route(take):
 
 def world(take):
     tool = next(iter(take.world.tools.values()))
-    return {thing["name"]: thing["state"] for thing in tool.scene()}
+    return {thing["name"]: thing["state"] for thing in tool.world.scene()}

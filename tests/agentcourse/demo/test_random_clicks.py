@@ -10,7 +10,6 @@ import pytest
 from agentcourse.demo import bookmark
 from agentcourse.demo.talk import Talk
 from agentlib import execute
-from agentlib.support.outside import scenes
 from agentlib.views.stage import last_step
 from tests.agentcourse.demo.driving import buttons, controls, text
 
@@ -43,7 +42,7 @@ def use_any_control(demo, dice, seen_buttons):
 
 
 def scene(tools):
-    return next((tool.scene() for tool in tools.values()), [])
+    return next((tool.world.scene() for tool in tools.values() if tool.world is not None), [])
 
 
 def check_the_world(take):
@@ -56,7 +55,7 @@ def check_the_world(take):
             assert run.events[step - 2].approved == run.events[step - 2].needs_approval
         for mishap in [key for at, key in take.script.mishaps if at == step]:
             other.mishaps[mishap]()
-    assert scene(tools) == scene(take.tools) == scenes(run, len(run.events))[0]
+    assert scene(tools) == scene(take.tools) == run.staging.at(len(run.events))[0]
     other.close()
     read = [message["content"] for message in run.messages if message["role"] == "tool"]
     assert read == [event.observation.text for event in run.events if event.phase == "observe"]
@@ -72,7 +71,7 @@ def check_the_stage(demo):
         assert all(take.run.stop or take.obstacle() for take in (talk.before, talk.take))
     if "al-world" not in demo.screen.value or talk.view != "stage":
         return
-    for thing in scenes(run, talk.step)[0]:
+    for thing in run.staging.at(talk.step)[0]:
         assert any(thing["name"] + sign + thing["state"] in shown for sign in ("", "→ ", "↯ "))
     live = talk.step and not (talk.at_the_front and talk.take.deciding)
     seen = [event.observation for event in run.events[talk.step - 1 : talk.step] if live]

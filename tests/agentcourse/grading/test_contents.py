@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 from agentcourse.grading.archives import Allowance, Unopened, unpack
 from tests.hand_ins import (
     RIGHT,
@@ -158,7 +158,7 @@ def test_a_lesson_handed_in_by_mistake_earns_nothing(tmp_path, path):
 def test_the_content_says_which_lesson_it_is_whatever_the_file_is_called(tmp_path, content):
     write(tmp_path / "anna_01_the_model_only_asks.ipynb", content)
     (submission,) = sorted_out(tmp_path).submissions
-    assert submission.exercises == [id for id in LISTED if id.startswith("05")]
+    assert submission.exercises == [id for id in CHECKS if id.startswith("05")]
 
 
 def test_too_large_a_notebook_is_named_and_not_read(tmp_path):

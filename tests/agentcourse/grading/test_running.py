@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from agentcourse.checks import LISTED
+from agentcourse.checks import CHECKS
 from agentcourse.classroom.tables import as_text
 from agentcourse.cli import main
 from agentcourse.grading.grades import Mark
@@ -21,7 +21,7 @@ from tests.hand_ins import RIGHT, answer, put, write
 from tests.hand_ins import graded as run
 from tests.support import file_name
 
-LOOP = [id for id in LISTED if id.startswith("05")]
+LOOP = [id for id in CHECKS if id.startswith("05")]
 ZOE = file_name("Zoë")
 IMPORTS = "from agentcourse import exercise\nfrom agentlib import describe, execute"
 SIGNS = {"passed": "✓", "failed": "✕", "not_attempted": "○"}
@@ -55,7 +55,7 @@ pathlib.Path({path!r}).write_text(json.dumps(seen))
 
 
 def signs(row, lesson):
-    return "".join(SIGNS[row[id]] for id in LISTED if id.startswith(lesson))
+    return "".join(SIGNS[row[id]] for id in CHECKS if id.startswith(lesson))
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +141,7 @@ def test_a_mixed_class_gets_the_right_grades(graded, learner, lesson, expected):
 
 def test_the_spreadsheet_has_a_bom_and_a_column_for_each_exercise(graded):
     header, *rows = (graded.out / "grades.csv").read_text("utf-8").splitlines()
-    assert header == "\ufefflearner,passed," + ",".join(LISTED)
+    assert header == "\ufefflearner,passed," + ",".join(CHECKS)
     assert len(rows) == 12
 
 

@@ -8,6 +8,8 @@ import sqlite3
 import types
 from concurrent.futures import Future
 from contextlib import closing
+from importlib import import_module
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import httpx2
@@ -17,7 +19,7 @@ from matplotlib.figure import Figure
 
 from agentlib import Agent, execute
 from agentlib.models import ScriptedModel
-from tests.support import ask
+from tests.support import ask, require
 
 Point = collections.namedtuple("Point", "x y")
 
@@ -81,6 +83,39 @@ def row(sql):
 def test_a_results_data_reaches_the_model_at_any_depth(result, data):
     assert json.loads(text_of(result)) == data
     assert json.loads(text_of({"all": [Box(result)]})) == {"all": [{"content": data}]}
+
+
+def library(name):
+    require(find_spec(name), f"needs {name}: run `python start.py dev`")
+    return import_module(name)
+
+
+@pytest.mark.parametrize("name", ["pandas", "polars"])
+def test_a_data_frame_arrives_with_every_row(name):
+    rows = [{"id": n, "name": f"guest {n}"} for n in range(100)]
+    frame = library(name).DataFrame(rows)
+    assert json.loads(text_of(frame)) == rows
+    assert "guest 50" in text_of(frame["name"])
+
+
+def test_a_data_frames_own_index_is_a_column():
+    frame = library("pandas").DataFrame({"city": ["Oslo", "Oslo"], "guests": [1, 2]})
+    assert json.loads(text_of(frame.groupby("city").sum())) == [{"city": "Oslo", "guests": 3}]
+
+
+def test_sqlalchemys_rows_have_their_names():
+    alchemy = library("sqlalchemy")
+    with alchemy.create_engine("sqlite://").connect() as db:
+        query = alchemy.text("select 1 as id, 'Anna' as name")
+        for result in (db.execute(query), db.execute(query).all(), db.execute(query).mappings()):
+            assert json.loads(text_of(result)) == [{"id": 1, "name": "Anna"}]
+
+
+def test_a_response_of_requests_and_a_picture_of_pillow():
+    response = library("requests").Response()
+    response.status_code, response.raw = 404, io.BytesIO(b"gone")
+    assert json.loads(text_of(response)) == {"status": 404, "text": "gone"}
+    assert "should return" in text_of(library("PIL.Image").new("L", (1, 1)))
 
 
 def test_a_buffer_that_was_just_written_is_not_empty():

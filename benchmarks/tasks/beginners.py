@@ -1,4 +1,4 @@
-"""Model-written test tasks for beginners' tools, set 6."""
+"""Model-written test tasks for beginners' tools. No rule was written with sight of them."""
 
 
 def calculator(num1: float, num2: float, operation: str) -> float:
