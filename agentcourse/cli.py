@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from agentcourse.classroom.folder import SETTING, class_file, current_class
 from agentcourse.classroom.options import with_a_class
 from agentcourse.copies.command import update
 from agentcourse.copies.first import copy_course
+from agentcourse.copies.writing import is_disk_full
 from agentcourse.grading.command import grade
 from agentcourse.handing_in.command import hand_in, load
 from agentcourse.site.command import site
@@ -85,7 +87,9 @@ class Commands(click.Group):
         except BrokenPipeError:  # click ends quietly for this
             raise
         except OSError as error:
-            raise click.ClickException(str(error)) from None
+            text = _("There is no room to write: {reason}. Free some space, here and in {folder}.")
+            full = text.format(reason=error.strerror, folder=tempfile.gettempdir())
+            raise click.ClickException(full if is_disk_full(error) else str(error)) from None
 
 
 @click.group(cls=Commands)

@@ -87,10 +87,11 @@ def _uncounted(solutions: dict[str, str], found: Class) -> bytes:
 def _own(found: Class) -> Iterator[tuple[str, bytes]]:
     """Only what is named here. A roster, hand-ins and grades may lie in the same folder."""
     yield settings.NAME, found.settings.for_learners().encode()
+    roster = found.settings.roster.read_bytes() if found.settings.roster else None
     for part in (material.CHECKS, material.QUIZZES, material.SCENARIOS, "lessons", "data"):
         for path in files_in(found.folder / part):
-            if not (found.settings.roster and path.samefile(found.settings.roster)):
-                yield path.relative_to(found.folder).as_posix(), path.read_bytes()
+            if (content := path.read_bytes()) != roster:
+                yield path.relative_to(found.folder).as_posix(), content
     for path in found.notebooks("lessons"):
         yield f"lessons/{path.name}", _marked_as_a_lesson(path)
     solved = {path.name: read(path) for path in found.notebooks("solutions")}

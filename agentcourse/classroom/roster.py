@@ -42,22 +42,22 @@ class Roster:
             replace(p, label=f"{p.name} ({p.ids[0]})" if names[p.name] > 1 and p.ids else p.name)
             for p in people
         ]
-        self._exact: dict[str, set[Person]] = defaultdict(set)
-        self._turned: dict[str, set[Person]] = defaultdict(set)  # the surname at the other end
+        self._whole: dict[str, set[Person]] = defaultdict(set)  # with the surname at either end
         self._distinctive: dict[str, set[Person]] = defaultdict(set)
         self._short: dict[str, set[Person]] = defaultdict(set)  # these must be all of a name
         self._having: dict[str, set[Person]] = defaultdict(set)  # by each word of their name
         for person in self.people:
             name = words(person.name)
-            self._exact[joined(name)].add(person)
             for turn, word in enumerate(name):
-                self._turned[joined(name[turn:] + name[:turn])].add(person)
+                self._whole[joined(name[turn:] + name[:turn])].add(person)
                 self._having[word].add(person)
-            for id in {*person.ids, *(each.partition("@")[0] for each in person.ids)}:
+        for person in self.people:
+            logins = {each.partition("@")[0] for each in person.ids}
+            for id in {*person.ids, *(each for each in logins if folded(each) not in self._having)}:
                 if DISTINCTIVE.match(id.lstrip("0")):
                     self._distinctive[folded(id)].add(person)
                 elif not id.isdigit():
-                    self._exact[folded(id)].add(person)
+                    self._whole[folded(id)].add(person)
                 elif len(id) > 2:  # or it would be found in a lesson's number
                     self._short[folded(id)].add(person)
 
@@ -76,11 +76,10 @@ class Roster:
         name = [word for word in parts if not word.isdigit()]
         bare = [a for a, b in pairwise([*parts, ""]) if not (a.isdigit() or b.isdigit())]
         for each in filter(None, (parts, name, bare)):
-            if found := self._exact.get(joined(each)) or self._turned.get(joined(each)):
-                return found
-        for each in (name, bare):  # a roster may have a middle name, or a second surname
             having = [self._having.get(word, set()) for word in set(each)]
-            if len(having) > 1 and (found := set.intersection(*having)):
+            # A roster may have a middle name, or a second surname.
+            in_part = set.intersection(*having) if having[1:] else set()
+            if found := self._whole.get(joined(each)) or in_part:
                 return found
         return set()
 

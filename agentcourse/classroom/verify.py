@@ -82,6 +82,8 @@ def _mistakes(notebook: NotebookNode, found: Class) -> Iterator[str]:
     cells = notebook.cells
     if not cells:
         yield _("The notebook has no code.")
+    elif not any("answer" in tags(cell) or exercise_id(cell, found.checks) for cell in cells):
+        yield _("It has no answer's cell, so learners would get all of it. Move it.")
     for number, cell in enumerate(cells, 1):
         id, is_answer = exercise_id(cell, found.checks), "answer" in tags(cell)
         follows_a_starter = number > 1 and "starter" in tags(cells[number - 2])

@@ -145,8 +145,9 @@ def _owners_file(output: Output, is_passed_back: bool) -> str:
     """One that the lecturer has corrected is theirs, so the new outcome goes beside it."""
     path = output.folder / OWNERS
     if not (is_passed_back or output.may_write(path)):
+        corrected = (each for each in path.parent.glob("owners*.csv") if not output.may_write(each))
         text = _('{path} has been changed. To use it, add: --owners "{path}"')
-        raise click.ClickException(text.format(path=path))
+        raise click.ClickException(text.format(path=max(corrected, key=os.path.getmtime)))
     return free_name(path, "new", output.may_write).name
 
 

@@ -11,11 +11,14 @@ from agentcourse.grading.words import folded
 from agentlib.i18n import _
 
 FORMAT, VERSION = "agentcourse.owners", 1  # in the last heading, where a spreadsheet keeps it
+WHOLE = "."  # the place of what was given to be graded, when that is one hand-in
 
 
 def owners_csv(learners: list[Learner]) -> bytes:
     rows = sorted(row for learner in learners for row in _rows(learner))
-    marked = [[as_text(place), name and as_text(name), why, ""] for place, name, why in rows]
+    marked = [
+        [as_text(place or WHOLE), name and as_text(name), why, ""] for place, name, why in rows
+    ]
     return as_csv(["file", "learner", "evidence", f"{FORMAT} {VERSION}"], marked)
 
 
@@ -45,4 +48,4 @@ def read_owners(path: Path) -> dict[str, str]:
         if place and owners.setdefault(place, name) != name:
             text = _("Row {number} gives {place} a second learner. Keep one row for each file.")
             raise ClassError(f"{path}: {text.format(number=row.number, place=place)}")
-    return owners
+    return {"" if place == WHOLE else place: name for place, name in owners.items()}

@@ -130,11 +130,12 @@ class Gradebook:
 
     def _accounts_of(self, learner: Learner) -> list[Account]:
         """A group's work counts for each of its members."""
-        if not (self._groups and any(claim.account for claim in learner.claims)):
-            return [learner.account] if learner.account and learner.account in self.rows else []
-        groups = {key: rows[0][self._groups[0]] for key, rows in self.rows.items()}
-        members = [key for key in groups if folded(groups[key]) == folded(learner.claims[0].name)]
-        return members if len({groups[key] for key in members}) == 1 else []
+        groups = {key: rows[0][n] for key, rows in self.rows.items() for n in self._groups}
+        name = folded(learner.claims[0].name) if learner.claims else ""
+        members = [key for key in groups if name and folded(groups[key]) == name]
+        if len({groups[key] for key in members}) == 1:
+            return members
+        return [learner.account] if learner.account and learner.account in self.rows else []
 
     def require_a_match(self, learners: list[Learner]) -> None:
         if not any(map(self._accounts_of, learners)):
@@ -161,12 +162,14 @@ class Gradebook:
         for learner, own in accounts.items():
             if not own:
                 left[_("The sheet has no row with their id and their name")].append(learner.name)
-            elif any(holders[account] > 1 for account in own):
-                left[_("They share an id")].append(learner.name)
             elif not learner.marks:
                 left[_("They have no points yet")].append(learner.name)
-            else:
-                for row in (row for account in own for row in self.rows[account]):
+            for account in own if learner.marks else ():
+                if holders[account] > 1:
+                    why = _("Two hand-ins are for one row, until owners.csv gives both one name")
+                    left[why].append(f"{self._name(self.rows[account][0])} ({learner.name})")
+                    continue
+                for row in self.rows[account]:
                     yield from self._fill_row(learner, row, grades)
         for account, (row, *_others) in self.rows.items():
             if account not in holders and self._name(row) not in NOBODY:

@@ -45,7 +45,7 @@ class Learner:
 
 
 def some(names: list[str]) -> str:
-    return ", ".join(names[:6]) + (", …" if names[6:] else "")
+    return "; ".join(names[:6]) + ("; …" if names[6:] else "")
 
 
 def learners_of(claims: list[Claim], roster: Roster) -> list[Learner]:

@@ -1,12 +1,11 @@
 """From a folder of hand-ins to each learner's marks, with an account of every file."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from agentcourse.checks import lesson_of
 from agentcourse.classroom.folder import all_checks, current_class
-from agentcourse.classroom.roster import Person, Roster
+from agentcourse.classroom.roster import Roster
 from agentcourse.classroom.settings import Assignment, tidy
 from agentcourse.course import ORIGINAL
 from agentcourse.grading.answered import Answered
@@ -15,7 +14,7 @@ from agentcourse.grading.entries import Entry, Tree
 from agentcourse.grading.learners import Learner, doubts_about, learners_of
 from agentcourse.grading.loose import Loose
 from agentcourse.grading.names import Account, Names
-from agentcourse.grading.owners import BY_THE_LECTURER, Listing, Owner, Owners
+from agentcourse.grading.owners import Listing, Owner, Owners
 from agentcourse.grading.running import Limits, grade_all
 from agentcourse.grading.submissions import Submission, submissions_of
 from agentlib.i18n import _
@@ -43,19 +42,26 @@ class Marking:
         owners = Owners(self.root, Names(_titles()), roster, listed)
         loose = Loose(owners.claims(_meant_by(corrected, owners)))
         self.learners = learners_of(loose.own, roster)
-        self._find_accounts(owners)
         self.submissions: list[Submission] = []
         self._doubts, answered = loose.doubts, Answered(_notebooks("solutions"), checks)
         for learner in self.learners:
             own = list(submissions_of(learner, checks, self.wanted, loose.needs))
-            if not all(claim.evidence for claim in learner.claims) and answered.twice(own):
+            is_sure = all(claim.evidence for claim in learner.claims)
+            if not is_sure and answered.twice(own):
                 self._withhold(learner)
                 continue
             self.submissions += own
-            is_by_name = [not (c.account or c.evidence == BY_THE_LECTURER) for c in learner.claims]
-            if learner.claims[1:] and any(is_by_name) and answered.twice(own):
+            if (
+                learner.claims[1:]
+                and any(c.is_by_name for c in learner.claims)
+                and answered.twice(own)
+            ):
                 text = _("All of these were taken to be from {name}, and the best counts: {places}")
                 self._doubts.append(text.format(name=learner.name, places=learner.places))
+            for other in (each for claim in learner.claims for each in owners.others_in(claim)):
+                text = _("{place} counts for {name}, but has the name {other}. See whose it is.")
+                place = other.entry.place
+                self._doubts.append(text.format(place=place, name=learner.name, other=other.name))
         self._doubts += doubts_about(self.learners, roster)
         if unknown := sorted(corrected.keys() - {entry.place for entry in self.root.walk()}):
             text = _("owners.csv names files that were not handed in: {places}")
@@ -66,20 +72,6 @@ class Marking:
             if entry.exercises:
                 entry.fate = _("Not graded until it is settled whose it is.")
                 learner.unsettled.append(entry.place)
-
-    def _find_accounts(self, owners: Owners) -> None:
-        """Work that came by mail has no platform's id, but its name may lead to one."""
-        people = {key: Person(each.name, each.ids) for key, each in owners.listed.items()}
-        sheet = Roster(people.values())
-        accounts: dict[Person | None, list[Account]] = defaultdict(list)
-        for account, person in people.items():
-            for key in {person, owners.person_of(account) or person}:
-                accounts[key].append(account)
-        taken = {learner.account for learner in self.learners}
-        for learner in self.learners:
-            if learner.claims and not learner.account:
-                found = accounts[learner.person or sheet.only(learner.claims[0].name)]
-                learner.account = found[0] if len(found) == 1 and found[0] not in taken else None
 
     def run(self, limits: Limits, jobs: int, on_graded: Callable[[], None] = lambda: None) -> None:
         grade_all(self.submissions, limits, jobs, on_graded)

@@ -9,6 +9,7 @@ MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_[a-z]*_?(.*)")
 CANVAS_FILE = r"_(?:[1-9]\d*_(.+)|(?:text|link)\.html$)"
 CANVAS = re.compile(rf"([^\sA-Z.-]*?)(?:_LATE|_late)?_([1-9]\d*){CANVAS_FILE}")
 ANONYMOUS = re.compile(rf"(?:LATE_)?(anon_([A-Za-z0-9]{{5}})){CANVAS_FILE}")
+DATE = re.compile(r"_20\d\d_\d\d?_")  # where Canvas would have its two numbers
 COPY = re.compile(r"( ?\(\d{1,3}\)|-Copy\d+| - Copy| copy)+$")
 ENDING = re.compile(r"(\.(ipynb|py|txt|json|zip|tar|t?gz|bz2|xz|rar|7z|pdf|html?|docx?))+$", re.I)
 SEPARATORS = " _-."
@@ -41,7 +42,9 @@ class Names:
         if found := ANONYMOUS.match(text):
             return Download(found[1], Account("", found[2]), found[3] or text)
         found, title = CANVAS.match(text), self._title.search(text)
-        if not found or (title and title[0][0].isdigit() and title.start() < found.start(3)):
+        if not found or DATE.match(text, found.start(2) - 1):
+            return None
+        if title and title[0][0].isdigit() and title.start() < found.start(3):
             return None  # in anna_2024_12_results_…, the second number is a lesson's
         return Download(found[1], Account("Canvas", found[2]), found[3] or text)
 

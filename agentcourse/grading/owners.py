@@ -5,18 +5,18 @@ folder that has evidence only further in is opened, and so is one that encloses 
 Any other file or folder is one learner, under its own name.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from agentcourse.classroom.roster import Person, Roster
+from agentcourse.grading.archives import is_archive
 from agentcourse.grading.contents import is_a_course
 from agentcourse.grading.entries import Entry
 from agentcourse.grading.names import Account, Download, Names
 from agentcourse.grading.words import folded, is_in
 from agentlib.i18n import _
-
-BY_THE_LECTURER = "owners.csv"
 
 
 class Listing(NamedTuple):
@@ -45,6 +45,7 @@ class Claim:
     person: Person | None = None
     evidence: str = ""  # empty if there is only its own name to go by
     original: str = ""  # the file's name before a platform changed it
+    is_by_name: bool = False  # the evidence is a name, which a stranger may have or may copy
 
 
 class Owners:
@@ -58,20 +59,38 @@ class Owners:
         self._top = self._class_folder()
 
     def claims(self, given: Given) -> list[Claim]:
-        if self.root.signed is not None:  # one hand-in was given, in the place of a class's
-            return [self._by_hand_in(self.root) or Claim(self.root, "")]
-        return list(self._claims_in(self.root, given, None))
+        is_a_hand_in = self.root.signed is not None  # given in the place of a class's
+        entries = [self.root] if is_a_hand_in else _entries(self.root)
+        return self._with_accounts(list(self._claims_of(entries, given, None)))
 
-    def _claims_in(self, folder: Entry, given: Given, outer: Owner | None) -> Iterator[Claim]:
-        for entry in _entries(folder):
+    def _claims_of(
+        self, entries: list[Entry], given: Given, outer: Owner | None
+    ) -> Iterator[Claim]:
+        for entry in entries:
             own, claim = given.get(entry.place) or outer, self._by_evidence(entry)
             owner, *others = _said_of(entry, given, outer) or {own}
-            if others or (not (own or claim) and self._is_opened(entry)):
-                yield from self._claims_in(entry, given, own)
+            if others or (not own and self._is_opened(entry, claim)):
+                yield from self._claims_of(_entries(entry), given, own)
+            elif claim and claim.evidence and (not owner or _agrees(owner, claim)):
+                yield claim
             elif owner:
-                yield Claim(entry, *owner, BY_THE_LECTURER, claim.original if claim else "")
+                yield Claim(entry, *owner, "owners.csv", claim.original if claim else "")
             else:
                 yield claim or self._by_own_name(entry)
+
+    def _with_accounts(self, claims: list[Claim]) -> list[Claim]:
+        """Work that came by mail has no platform's id, but its name may lead to one."""
+        people = {key: Person(each.name, each.ids) for key, each in self.listed.items()}
+        sheet, accounts = Roster(people.values()), defaultdict[Person | None, list[Account]](list)
+        for account, person in people.items():
+            for key in {person, self.person_of(account) or person}:
+                accounts[key].append(account)
+        holders = {claim.account: claim for claim in claims if claim.account}
+        for claim in filter(lambda each: not each.account, claims):
+            if len(found := accounts[claim.person or sheet.only(claim.name)]) == 1:
+                holder = holders.setdefault(found[0], claim)
+                claim.name, claim.account, claim.person = holder.name, found[0], holder.person
+        return claims
 
     def _by_evidence(self, entry: Entry) -> Claim | None:
         claim = self._by_platform(entry)
@@ -105,27 +124,47 @@ class Owners:
 
     def _by_roster(self, entry: Entry) -> Claim | None:
         person = self.roster.only(self.names.own(entry.name))
-        return Claim(entry, person.name, None, person, _("the roster")) if person else None
+        return (
+            Claim(entry, person.name, None, person, _("the roster"), "", True) if person else None
+        )
 
     def _by_hand_in(self, entry: Entry) -> Claim | None:
         """A copy of the course may hold the hand-ins that were made from it."""
         signed = signatures(entry) if entry.signed or is_a_course(entry) else []
         if len(signed) != 1:
             return None
-        has_namesakes = len(self.roster.find(signed[0])) > 1
-        evidence = "" if has_namesakes else _("the name in the hand-in")
-        return Claim(entry, signed[0], None, self.roster.only(signed[0]), evidence)
+        # A hand-in that was unpacked among the others leaves its name above them all.
+        is_unsure = (entry is self.root and not is_archive(entry.name)) or len(
+            self.roster.find(signed[0])
+        ) > 1
+        evidence = "" if is_unsure else _("the name in the hand-in")
+        return Claim(entry, signed[0], None, self.roster.only(signed[0]), evidence, "", True)
 
     def _by_own_name(self, entry: Entry) -> Claim:
         """Two folders may each have an anna, so the name includes the folder's."""
         folder = entry.place.removesuffix(entry.name).removeprefix(f"{self._top.place}/")
-        return Claim(entry, (name := self.names.own(entry.name)) and folder + name)
+        name = "" if entry is self.root else self.names.own(entry.name)
+        return Claim(entry, name and folder + name)
 
-    def _is_opened(self, folder: Entry) -> bool:
-        if f"{self._top.place}/".startswith(f"{folder.place}/"):
-            return True
-        inside = [] if _is_one_learners(folder) else filter(_may_hold_work, _entries(folder))
-        return any(self._by_evidence(each) or self._is_opened(each) for each in inside)
+    def _is_opened(self, folder: Entry, claim: Claim | None) -> bool:
+        if claim:  # unless a platform says whose all of it is, others' work may lie in it
+            return not claim.account and any(self.others_in(claim))
+        if _is_one_learners(folder):
+            return False
+        inside = filter(_may_hold_work, _entries(folder))
+        encloses = f"{self._top.place}/".startswith(f"{folder.place}/")
+        return encloses or any(self._by_evidence(e) or self._is_opened(e, None) for e in inside)
+
+    def others_in(self, claim: Claim) -> Iterator[Claim]:
+        """The work in it that a platform's id or the roster says is somebody else's."""
+        for entry in filter(_may_hold_work, list(claim.entry.walk())[1:]):
+            inner = self._by_platform(entry) or self._by_roster(entry)
+            if (
+                inner
+                and inner.evidence
+                and not _agrees(Owner(claim.name, None, claim.person), inner)
+            ):
+                yield inner
 
     def _class_folder(self) -> Entry:
         """The sole folder that everything lies in, if it holds several things, one with a name."""
@@ -139,6 +178,12 @@ class Owners:
 
 def signatures(entry: Entry) -> list[str]:
     return list({folded(each.signed): each.signed for each in entry.walk() if each.signed}.values())
+
+
+def _agrees(owner: Owner, claim: Claim) -> bool:
+    if claim.account and owner.account and claim.account != owner.account:
+        return False
+    return owner.person == claim.person if claim.person else owner.name == claim.name
 
 
 def _said_of(entry: Entry, given: Given, outer: Owner | None) -> set[Owner | None]:

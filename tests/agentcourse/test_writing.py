@@ -147,6 +147,9 @@ def test_corrected_owners_are_asked_for_used_and_kept(grade, tmp_path):
         assert "owners-new.csv" in grade(1, "--owners", path)
     assert path.read_bytes() == corrected
     assert os.listdir(tmp_path / "out/feedback") == ["Anna Smith.html"]  # noqa: PTH208
+    os.utime(path, (0, 0))
+    put(tmp_path / "out", {"owners-new.csv": corrected + b"\n"})
+    assert "owners-new.csv has been changed" in grade(1, code=1)
 
 
 def test_a_classs_site_never_gives_way_to_the_plain_one(can_build, tmp_path):

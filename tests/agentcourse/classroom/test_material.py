@@ -37,6 +37,11 @@ def test_the_example_is_made_once_and_verifies(tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_notes_among_the_solutions_stop_a_release(own):
+    shutil.move(own / "lessons/weather.ipynb", own / "solutions/notes.ipynb")
+    assert "notes.ipynb: It has no answer's cell" in command("verify", code=1)
+
+
 def test_an_own_exercise_has_a_verdict_hints_and_progress(own):
     mine = exercise("weather-forecast")
     assert "ToolError" in mine.check(lambda city, table: table[city]).misconception

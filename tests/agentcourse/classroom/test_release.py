@@ -41,6 +41,7 @@ def released(tmp_path_factory):
     edit(own / "class.toml", "# roster", "roster")
     edit(own / "class.toml", "Agents and their tools", "<i>R&D</i> *1*")
     put(own, {"data/table.txt": "fog", "grades/grades.csv": "Anna Example", ".env": "KEY=1"})
+    shutil.copy(own / "roster.csv", own / "data/people.csv")
     command("release", root / "course", "--class", own)
     return root
 

@@ -13,7 +13,7 @@ from agentcourse.grading.grades import Graded, Mark
 from agentcourse.grading.learners import Learner
 from agentcourse.grading.marking import Marking
 from agentcourse.grading.names import Account
-from agentcourse.grading.owners import Claim
+from agentcourse.grading.owners import Claim, Listing
 from tests.hand_ins import answer, command, example_class, notebook, put
 
 HOMEWORK = Assignment("Homework 1", {"a": 1.5, "b": 3.5})
@@ -126,7 +126,7 @@ def test_another_language_needs_the_columns_name(tmp_path):
         ([learner("weili", Account("Canvas", "12"), graded=False)], "no points yet"),
         (
             [learner(name, Account("Canvas", "12"), "a") for name in "xy"],
-            "share an id, so no grade was filled in for: x; y",
+            "one name, so no grade was filled in for: Wei, Li (x); Wei, Li (y)",
         ),
         (
             [learner("x", Account("Canvas", "99"))],
@@ -213,12 +213,21 @@ def test_the_lecturers_word_leads_to_a_row(tmp_path):
     ) == ["12"]
 
 
+def test_a_second_try_by_mail_joins_the_platforms(tmp_path):
+    places, given = ("weili_12_5_a.ipynb", "redo.ipynb"), {"redo.ipynb": "Wei, Li"}
+    assert who_gets_a_grade(tmp_path, CANVAS.format("", ""), *places, corrected=given) == ["12"]
+    listed = {Account("Canvas", "12"): Listing("Wei, Li")}
+    (learner,) = Marking(tmp_path / "in", tmp_path, [], None, listed, given).learners
+    assert len(learner.results) == 2
+
+
 def test_a_groups_grade_goes_to_its_members_and_not_to_whoever_has_its_number(tmp_path):
     rows = ["11,Anna Smith,Team Blue", "12,Ben Jones,Team Red", "13,Cy Rao,Team Blue"]
     sheet = "Identifier,Full name,Group,Grade,Maximum Grade\n"
     sheet += "".join(f"Participant {row},,5\n" for row in rows)
     place = "Team Blue_12_assignsubmission_file/a.ipynb"
     assert who_gets_a_grade(tmp_path, sheet, place) == ["11", "13"]
+    assert who_gets_a_grade(tmp_path, sheet, place, "Cy Rao.ipynb") == ["11"]
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,7 @@ def test_an_accent_is_the_same_however_it_is_stored(tmp_path):
         "05_the_loop-1001.ipynb | 05_the_loop-1002.ipynb",
         "05_the_loop.ipynb | 05_the_loop (1).ipynb",
         "Carl.ipynb | carl_05_the_loop.ipynb",
+        "hw1_2026_10_cara.ipynb | hw1_2026_10_dan.ipynb",
         "Section A/anna/x.ipynb | Section A/ben/x.ipynb",
         "Section A/anna/x.ipynb | Section A/ben/01_the_model_only_asks.ipynb",
         "Section A/anna/x.ipynb | Section B/anna/x.ipynb",
@@ -123,7 +124,7 @@ def test_a_platforms_id_joins_two_tries_at_one_exercise(tmp_path, name):
         "anna.ipynb | anna (1).ipynb",
         "homework.ipynb | homework (1).ipynb",
         "hw_1_2_anna.ipynb | hw_1_3_ben.ipynb",
-        "cs_2024_1_anna.ipynb | cs_2024_1_ben.ipynb",
+        "cs_7_1_anna.ipynb | cs_7_1_ben.ipynb",
         "student_2024_101_05_the_loop.ipynb | student_2024_102_05_the_loop.ipynb",
     ],
 )
@@ -305,7 +306,55 @@ def test_a_hand_in_that_was_unpacked_and_zipped_again_is_still_signed(tmp_path):
 def test_two_hand_ins_with_one_name_inside_are_pointed_out(tmp_path):
     work = zipped({"hand-in.json": signed("Anna Smith"), "a.ipynb": LOOP})
     (warning,) = sorted_out(put(tmp_path, {"anna.zip": work, "ben/work.zip": work})).warnings
-    assert warning.endswith("from Anna Smith, and the best counts: anna.zip, ben/work.zip")
+    assert warning.endswith("from Anna Smith, and the best counts: anna.zip; ben/work.zip")
+
+
+def test_passing_the_owners_back_unchanged_hides_no_doubt(tmp_path):
+    work = zipped({"hand-in.json": signed("Li Wei"), "a.ipynb": LOOP})
+    first = sorted_out(put(tmp_path / "in", {"a.zip": work, "b.zip": work, "bo_1_2_a.ipynb": LOOP}))
+    given = read_owners(put(tmp_path, {"o.csv": first.owners}) / "o.csv")
+    again = sorted_out(tmp_path / "in", None, given)
+    assert first.warnings and (again.rows, again.warnings) == (first.rows, first.warnings)
+
+
+@pytest.mark.parametrize("folder", ["", "monday/"])
+def test_a_hand_in_unpacked_among_the_others_does_not_take_their_work(tmp_path, folder):
+    put(tmp_path, {f"{folder}hand-in.json": signed("Anna Smith")})
+    names = [
+        folder + n for n in ("exercises/05_the_loop.ipynb", "bo_1_2_a.ipynb", "cy_3_4_a.ipynb")
+    ]
+    assert sorted(seen(tmp_path, *names).rows.values()) == sorted([name] for name in names)
+
+
+def test_nor_does_it_where_the_others_have_only_names(tmp_path):
+    put(tmp_path, {"hand-in.json": signed("Anna Smith")})
+    assert seen(tmp_path, "exercises/a.ipynb", "bo.ipynb").held == ["Anna Smith"]
+    found = sorted_out(tmp_path, None, {"exercises/a.ipynb": "Anna", "bo.ipynb": "Bo"})
+    assert found.rows == {"Anna": ["exercises/a.ipynb"], "Bo": ["bo.ipynb"]}
+
+
+def test_a_folder_that_fits_one_person_does_not_take_anothers_work(tmp_path):
+    names = "2024001/Anna Smith.ipynb", "2024001/Ben Okoro.ipynb"
+    rows = seen(tmp_path, *names, roster=ROSTER).rows
+    assert (*rows["Anna Smith"], *rows["Ben Okoro"]) == names
+    found = sorted_out(tmp_path, ROSTER, {"2024001": "Anna Smith"})
+    assert "counts for Anna Smith, but has the name Ben Okoro" in found.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("liyang", ["Li Yang", "Yang Li"]),
+        ("Li Yang", ["Li Yang", "Yang Li"]),
+        ("Jose Garcia", ["José García"]),
+        ("Jose Garcia Perez 2", ["José Luis García Pérez"]),
+        ("jose", []),
+    ],
+)
+def test_names_that_are_alike_are_not_mixed_up(text, names):
+    people = [Person(name, ()) for name in ("Li Yang", "Yang Li", "José Luis García Pérez")]
+    roster = Roster([*people, Person("José García", ("jose@example.edu",))])
+    assert sorted(each.name for each in roster.find(text)) == names
 
 
 def test_a_name_that_two_people_on_the_roster_have_joins_nobody(tmp_path):
