@@ -20,6 +20,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 OLLAMA_PORT = 11434
 PLACEHOLDER_KEY = "no-key-needed"
 TIMEOUT_SECONDS = 120
+SDK_HEADER = re.compile(r"X-Stainless-|Accept|Content-Type|User-Agent")
 
 
 def http_library() -> Any:
@@ -63,6 +64,14 @@ def connect_to_ollama() -> "OpenAI":
     client = connect(url.rstrip("/").removesuffix("/v1") + "/v1", PLACEHOLDER_KEY)
     vars(client)["is_ollama"] = True
     return client
+
+
+def given_to(client: "OpenAI", options: dict[str, Any]) -> list[tuple[str, object]]:
+    """All that a call carries beside its body, by name. Any of it may be a key."""
+    headers = {**client.default_headers, **options.get("extra_headers", {})}
+    query = {**client.default_query, **options.get("extra_query", {})}
+    given = [*headers.items(), *query.items(), ("key", client.api_key), ("", str(client.base_url))]
+    return [(n, v) for n, v in given if isinstance(v, str) and not SDK_HEADER.match(n)]
 
 
 def is_openai(host: str) -> bool:

@@ -103,6 +103,8 @@ def advice(status: int, fault: Fault) -> str:
         return _("{name} does not support tools at {server}. Choose a model that does.")
     if status == 404 or says(r"model.{0,80}(not.found|not exist|decommissioned)"):
         return _("{server} has no model called {name}. Check the name and the server's address.")
+    if status == 403:
+        return _("{server} forbids this. Check {key} in your .env file, and what that key may use.")
     if status >= 500:
         return _("{server} had a fault of its own. Try again in a moment.")
     return _("{server} refused the request. Check the model's name and your access to it.")

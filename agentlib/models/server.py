@@ -18,6 +18,7 @@ from agentlib.models.truncation import Counts
 from agentlib.models.wire import Names, dicts_in, read_usage
 from agentlib.support.history import check_input
 from agentlib.support.replies import claim_id, ids_in, is_empty
+from agentlib.support.secrets import Secrets
 from agentlib.support.text import shorten
 from agentlib.support.tokens import estimate_tokens
 
@@ -45,6 +46,8 @@ class ServedModel:
         self.server = urlsplit(str(self.client.base_url)).netloc.rpartition("@")[2]  # no password
         self.origin = f"{name} at {self.server}"
         self._counts = Counts()
+        self._secrets = Secrets(connection.given_to(self.client, self._for_the_sdk))
+        self._secrets.keep_out_of_logs()
 
     def __repr__(self) -> str:
         return f"<{self.origin}>"
@@ -151,7 +154,10 @@ class ServedModel:
     def _refusal(self, status: int, error: object) -> Exception:
         fault = refusals.read_fault(error)
         if call := refusals.as_malformed_call(fault):
-            return refusals.MalformedCall(*map(self._without_keys, call))
+            reason, written = call
+            return refusals.MalformedCall(
+                self._secrets.out_of_error(reason), self._secrets.out_of_result(written)
+            )
         return self.failure(refusals.advice(status, fault), fault.said)
 
     def _say_it_was_cut(self, read: int, body: Body) -> None:
@@ -199,22 +205,18 @@ class ServedModel:
                 _("(Tokens read: {input_tokens}. Written: {output_tokens}.)").format(**usage)
             )
         if reply["content"]:
-            parts.append(_("It began: {start}").format(start=reply["content"][:200]))
-        raise ModelError(self._without_keys(" ".join(parts)))
+            start = self._secrets.out_of_error(reply["content"])[:200]
+            parts.append(_("It began: {start}").format(start=start))
+        raise ModelError(" ".join(parts))
 
     def failure(self, advice: str, said: str = "") -> ModelError:
         is_openai = connection.is_openai(self.client.base_url.host)
         key = "OPENAI_API_KEY" if is_openai else "AGENTLIB_API_KEY"
-        text = advice.format(server=self.server, name=self.name, key=key)
+        name, said = map(self._secrets.out_of_error, (self.name, said))
+        text = advice.format(server=self.server, name=name, key=key)
         if said:
-            text += " " + _("The server said: {said}").format(said=self._without_keys(said)[:400])
-        return ModelError(self._without_keys(text))
-
-    def _without_keys(self, text: str) -> str:
-        """Servers quote the key back, whole or in part. A very short one is only a placeholder."""
-        if len(self.client.api_key) >= 8:
-            text = text.replace(self.client.api_key, "[key]")
-        return re.sub(r"\b(sk-|gsk_)[\w*.-]+", "[key]", text)
+            text += " " + _("The server said: {said}").format(said=said[:400])
+        return ModelError(text)
 
 
 def _spoiled(reply: Reply, reason: str, written: str = "") -> Reply:
