@@ -1,20 +1,22 @@
 """Tools from another program, over the Model Context Protocol. Once here, they are like any."""
 
-import json
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client, MCPError
 from mcp.client import MCPMessage, SendNext
 from mcp.server.mcpserver import MCPServer
+from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from agentlib.i18n import _
 from agentlib.messages import Spec
 from agentlib.support import listings
+from agentlib.support.contents import text_of
 from agentlib.support.transports import Address, Command, Program, is_url
 from agentlib.tools import Effect, Tool, ToolError
 
@@ -56,18 +58,65 @@ def connect(
             text = _("The server could not be used: {reason}.")
             raise ServerError(text.format(reason=error)) from None
         way.secrets.keep_out_of_logs()
-        stack, listing = ExitStack(), _Listing()
-        try:
+        with closing(_Session(portal, way, timeout)) as session:
             try:
-                client = Client(way.open(), read_timeout_seconds=timeout + 1, middleware=[listing])
-                stack.enter_context(portal.wrap_async_context_manager(client))
-                _read_every_page(portal, client)
+                session.client()
             except Exception as error:
                 raise ServerError(way.why_not(error)) from None
-            yield _as_tools(portal, client, way, listing, effects or {}, timeout)
-        finally:
-            with suppress(Exception):  # a dead server's last complaint must not hide your own error
-                stack.close()
+            yield _as_tools(session, effects or {})
+
+
+class _Session:
+    """The connection to a server. Once it is lost, the next call makes a new one."""
+
+    def __init__(self, portal: BlockingPortal, way: Address | Program, timeout: float) -> None:
+        self.way, self.timeout, self.listing = way, timeout, _Listing()
+        self._portal, self._stack = portal, ExitStack()
+        self._client: Client | None = None
+        self._lock = threading.Lock()  # a call that timed out may still be here
+        self._is_closed = False
+
+    def client(self) -> Client:
+        with self._lock:
+            if self._is_closed:
+                raise RuntimeError
+            if self._client is None:
+                self._let_go()
+                self.listing = _Listing()
+                client = Client(
+                    self.way.open(),
+                    read_timeout_seconds=self.timeout + 1,
+                    middleware=[self.listing],
+                )
+                self._stack.enter_context(self._portal.wrap_async_context_manager(client))
+                self._portal.call(self.listing.read_every_page, client)
+                self._client = client
+            return self._client
+
+    def call(self, name: str, arguments: dict[str, Any]) -> Any:
+        """Only a call that was turned away for its session is repeated. Any other may have run."""
+        try:
+            return self._call_once(name, arguments)
+        except SessionNotFoundError:
+            return self._call_once(name, arguments)
+
+    def _call_once(self, name: str, arguments: dict[str, Any]) -> Any:
+        client = self.client()
+        try:
+            return self._portal.call(client.call_tool, name, arguments)
+        except MCPError as error:
+            if self.way.is_lost(error) and self._client is client:
+                self._client = None
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            self._let_go()
+
+    def _let_go(self) -> None:
+        with suppress(Exception):  # a dead server's last complaint must not hide your own error
+            self._stack.close()
 
 
 class _Listing:
@@ -93,80 +142,53 @@ class _Listing:
                 sound.append({"name": spec["name"], "inputSchema": spec["parameters"]})
         return result | {"tools": sound}
 
+    async def read_every_page(self, client: Client) -> None:
+        cursors: list[str | None] = [None]
+        taken: set[str] = set()
+        for _page in range(MAX_PAGES):
+            page = await client.list_tools(cursor=cursors[-1])
+            taken |= {each.name for each in page.tools}
+            # An empty cursor is a cursor, but some servers end every list with one.
+            if not page.next_cursor and page.next_cursor in cursors:
+                break
+            cursors.append(page.next_cursor)
+        else:
+            raise ServerError(_("its list of tools has no end"))
+        for name in self.specs.keys() - taken:  # the SDK drops what the protocol forbids
+            del self.specs[name]
+            self.faults.append((name, _("`{tool}` breaks a rule of MCP.").format(tool=name)))
 
-def _read_every_page(portal: BlockingPortal, client: Client) -> None:
-    cursor = None
-    for _page in range(MAX_PAGES):
-        page = portal.call(lambda at: client.list_tools(cursor=at), cursor)
-        if not (cursor := page.next_cursor):
-            return
-    raise ServerError(_("its list of tools has no end"))
 
-
-def _as_tools(
-    portal: BlockingPortal,
-    client: Client,
-    way: Address | Program,
-    listing: _Listing,
-    effects: Mapping[str, Effect],
-    timeout: float,
-) -> list[Tool]:
+def _as_tools(session: _Session, effects: Mapping[str, Effect]) -> list[Tool]:
+    listing = session.listing
     for name in effects.keys() - listing.specs.keys() - dict(listing.faults).keys():
         text = _("`effects` names `{tool}`, and the server has only: {tools}.")
         raise ValueError(text.format(tool=name, tools=", ".join(listing.specs)))
     for _name, fault in listing.faults:
-        reason = way.secrets.out_of_error(fault)
+        reason = session.way.secrets.out_of_error(fault)
         warnings.warn(_("A tool was left out. {reason}").format(reason=reason), stacklevel=4)
     return [
         Tool.from_spec(
-            spec, _caller(portal, client, way, name), effect=effects.get(name), timeout=timeout
+            spec, _caller(session, name), effect=effects.get(name), timeout=session.timeout
         )
         for name, spec in listing.specs.items()
     ]
 
 
-def _caller(
-    portal: BlockingPortal, client: Client, way: Address | Program, name: str
-) -> Callable[..., Any]:
+def _caller(session: _Session, name: str) -> Callable[..., Any]:
     def call(**arguments: Any) -> Any:
         try:
-            result = portal.call(client.call_tool, name, arguments)
-        except MCPError as error:
-            text = _("the server of `{tool}` gave no result: {reason}")
-            raise ToolError(text.format(tool=name, reason=way.reason(error))) from None
+            result = session.call(name, arguments)
         except (RuntimeError, ValueError):
             text = _("the server of `{tool}` is closed, or sent something unusable.")
             raise ToolError(text.format(tool=name)) from None
-        parts, data = [_as_text(part) for part in result.content], result.structured_content
-        if data is not None and not _repeats(parts, data):
-            parts.append(json.dumps(data, ensure_ascii=False))
-        text = "\n".join(parts)
+        except Exception as error:
+            text = _("the server of `{tool}` gave no result: {reason}")
+            if isinstance(error, ConnectionClosedError):
+                text += ". " + _("The tool may have run all the same.")
+            raise ToolError(text.format(tool=name, reason=session.way.reason(error))) from None
         if result.is_error:
-            raise ToolError(way.secrets.out_of_error(text))
-        return way.secrets.out_of_result(text)
+            raise ToolError(session.way.secrets.out_of_error(text_of(result)))
+        return session.way.secrets.out_of_result(text_of(result))
 
     return call
-
-
-def _repeats(parts: list[str], data: Any) -> bool:
-    """Whether the text is the data once more. It may be only a summary, as "2 rooms found." is."""
-    forms = [[data]]
-    if isinstance(data, dict) and data.keys() == {"result"}:  # how the SDK wraps a plain value
-        value = data["result"]
-        forms += [[value], value] if value and isinstance(value, list) else [[value]]
-    return any(len(form) == len(parts) and all(map(_says, parts, form)) for form in forms)
-
-
-def _says(text: str, value: Any) -> bool:
-    with suppress(ValueError, RecursionError):
-        return bool(text == value or json.loads(text) == value)
-    return False
-
-
-def _as_text(part: Any) -> str:
-    """Only text reaches the model, so it is told what else there was."""
-    inner = getattr(part, "resource", part)
-    if isinstance(text := getattr(inner, "text", None), str):
-        return text
-    about = getattr(inner, "uri", None) or getattr(inner, "mime_type", "")
-    return _("[{kind}, which is not text: {about}]").format(kind=part.type, about=about)

@@ -14,11 +14,14 @@ import httpx2
 from mcp import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server.mcpserver import MCPServer
+from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from agentlib.i18n import LOCALE_VARIABLES, _
+from agentlib.limits import MAX_FILE_MEGABYTES
 from agentlib.support.secrets import Secrets
 
 Command = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+GOODBYE_SECONDS = 5
 
 
 def is_url(command: object) -> bool:
@@ -47,21 +50,30 @@ class Address:
                 headers=self._headers,
                 timeout=None,  # each request has its own
                 trust_env=not is_here,
-                event_hooks={"request": [self._forget_status], "response": [self._note_status]},
+                event_hooks={"request": [self._before], "response": [self._after]},
             ) as http,
             streamable_http_client(
-                str(self._url), http_client=http, keep_open_on_network_error=True
+                str(self._url),
+                http_client=http,
+                keep_open_on_network_error=True,
+                max_sse_event_size=MAX_FILE_MEGABYTES * 1_000_000,  # the SDK's own is 1 MB
             ) as streams,
         ):
             yield streams
 
-    async def _forget_status(self, request: httpx2.Request) -> None:
+    async def _before(self, request: httpx2.Request) -> None:
         if request.method == "POST":
             self._status = 0
+        elif request.method == "DELETE":  # the SDK would wait for ever to end a session
+            request.extensions["timeout"] = httpx2.Timeout(GOODBYE_SECONDS).as_dict()
 
-    async def _note_status(self, response: httpx2.Response) -> None:
+    async def _after(self, response: httpx2.Response) -> None:
         if response.request.method == "POST" and response.is_error:
             self._status = response.status_code  # which the SDK's errors leave out
+
+    def is_lost(self, error: Exception) -> bool:
+        """MCP has a 404 for a session that the server no longer knows. Many servers send a 400."""
+        return isinstance(error, SessionNotFoundError) or self._status == 400
 
     def reason(self, error: BaseException) -> str:
         if self._status in (401, 403):
@@ -102,6 +114,9 @@ class Program:
         env = {name: os.environ[name] for name in LOCALE_VARIABLES & os.environ.keys()}
         given = StdioServerParameters(command=words[0], args=words[1:], env={**env, **self._env})
         return stdio_client(given, self._log)
+
+    def is_lost(self, error: Exception) -> bool:
+        return isinstance(error, ConnectionClosedError)
 
     def reason(self, error: BaseException) -> str:
         return _reason(error, self.secrets)

@@ -15,6 +15,7 @@ from starlette.responses import Response
 from agentlib import Agent, by_effect, describe, execute
 from agentlib.mcp import ServerError, connect
 from agentlib.models import PracticeModel
+from tests.agentlib.fake_mcp import HELLO, UNKNOWN, by_hand
 from tests.support import ask, require
 
 
@@ -58,10 +59,16 @@ def test_a_servers_hint_is_no_permission(server):
     assert statuses == ["denied", "ok"]
 
 
-@pytest.mark.parametrize(("name", "status"), [("hang", "timeout"), ("die", "failed")])
-def test_a_server_that_hangs_or_dies_gives_an_observation(name, status, server):
+def test_a_server_that_hangs_gives_an_observation(server):
     with connect(server(), timeout=1) as tools:
-        assert [execute(ask(each), tools).status for each in (name, "env")] == [status, status]
+        assert [execute(ask(each), tools).status for each in ("hang", "env")] == ["timeout"] * 2
+
+
+def test_a_server_that_died_is_started_again_for_the_next_call_and_not_after_the_block(server):
+    with connect(server()) as tools:
+        died, after, _ = (execute(ask(each), tools) for each in ("die", "env", "die"))
+    assert "may have run" in died.text and after.status == "ok"
+    assert "is closed" in execute(ask("env"), tools).text
 
 
 @pytest.mark.parametrize(
@@ -217,3 +224,73 @@ def test_a_url_is_connected_to_and_not_through_a_proxy(monkeypatch):
             assert "gave no result" in execute(ask("motto"), tools).text
         with pytest.raises(ServerError, match="Check that it is running"), connect(url):
             pass
+
+
+def entry(name, **properties):
+    return {"name": name, "inputSchema": {"type": "object", "properties": properties}}
+
+
+@pytest.mark.parametrize(
+    ("status", "statuses", "runs"),
+    [(404, ["ok", "ok"], 2), (400, ["failed", "ok"], 1), (500, ["failed", "failed"], 0)],
+)
+def test_a_lost_session_is_replaced_and_only_a_call_that_was_turned_away_is_repeated(
+    status, statuses, runs
+):
+    begun, forgotten, ran = [], [], []
+
+    def answer(body, request):
+        if body["method"] == "server/discover":
+            return 200, UNKNOWN
+        if body["method"] == "initialize":
+            begun.append(str(len(begun)))
+            return 200, {"result": HELLO}, {"mcp-session-id": begun[-1]}
+        if request.headers["mcp-session-id"] in forgotten:
+            return status, {}
+        ran.extend([1] * (body["method"] == "tools/call"))
+        return 200, {"result": {"tools": [entry("pay")], "content": []}}
+
+    with by_hand(answer) as host, connect(f"http://{host}/mcp") as tools:
+        forgotten += begun
+        assert [execute(ask("pay"), tools).status for _ in statuses] == statuses
+    assert len(ran) == runs
+
+
+def listing(pages):
+    def answer(body, request):
+        if body["method"] == "tools/list":
+            names, cursor = pages[body.get("params", {}).get("cursor")]
+            return 200, {"result": {"tools": [*map(entry, names)], "nextCursor": cursor}}
+        return 200, {"result": HELLO} if body["method"] == "initialize" else UNKNOWN
+
+    return by_hand(answer)
+
+
+@pytest.mark.parametrize(
+    "pages", [{None: ("a", ""), "": ("b", None)}, {None: ("ab", ""), "": ("ab", "")}]
+)
+def test_an_empty_cursor_is_followed_once(pages):
+    with listing(pages) as host, connect(f"http://{host}/mcp") as tools:
+        assert [each.name for each in tools] == ["a", "b"]
+
+
+def test_a_tool_that_the_protocol_forbids_is_left_out():
+    made = hotel()
+
+    @made.tool()
+    def book(room: str) -> str: ...
+
+    made._tool_manager.get_tool("book").parameters["properties"]["room"]["x-mcp-header"] = "a b"
+    with pytest.warns(UserWarning, match="`book` breaks"), connect(made) as tools:
+        assert [each.name for each in tools] == ["rooms", "floors", "motto"]
+
+
+def test_a_large_result_arrives_as_an_event_too():
+    def answer(body, request):
+        result = {"tools": [entry("read")], "content": [{"type": "text", "text": "x" * 2_000_000}]}
+        if body["method"].startswith("tools/"):
+            return 200, {"result": result}, {"content-type": "text/event-stream"}
+        return 200, {"result": HELLO} if body["method"] == "initialize" else UNKNOWN
+
+    with by_hand(answer) as host, connect(f"http://{host}/mcp") as tools:
+        assert "2000000 characters" in execute(ask("read"), tools).text

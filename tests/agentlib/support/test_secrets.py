@@ -2,10 +2,7 @@
 
 import json
 import logging
-import threading
 import traceback
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from openai import DefaultHttpxClient, OpenAI
@@ -14,14 +11,10 @@ from agentlib import Agent, ModelError, execute
 from agentlib.mcp import ServerError, connect
 from agentlib.models import ChatModel
 from agentlib.support.secrets import Secrets
+from tests.agentlib.fake_mcp import HELLO, by_hand
 from tests.support import ask
 
 KEY = "MADEUPSECRET1"
-HELLO = {
-    "protocolVersion": "2025-11-25",
-    "capabilities": {"tools": {}},
-    "serverInfo": {"name": "echo", "version": "1"},
-}
 ADDRESSES = [
     f"http://anna:{KEY}@HOST/mcp",
     f"http://{KEY}@HOST/mcp",
@@ -31,29 +24,14 @@ ADDRESSES = [
 ]
 
 
-@contextmanager
 def quoting(answer):
-    """`answer(body, all that the request carried)` gives a status and a body."""
+    """`answer` gets the body, and all that the request carried beside it."""
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-            carried = [self.path, self.headers["authorization"], self.headers["x-own"]]
-            status, sent = answer(body, " ".join(filter(None, carried)))
-            self.send_response(status)
-            self.send_header("content-type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"jsonrpc": "2.0", "id": body.get("id")} | sent).encode())
+    def carried(request):
+        parts = [request.path, request.headers["authorization"], request.headers["x-own"]]
+        return " ".join(filter(None, parts))
 
-        def log_message(self, *words):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield f"127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    return by_hand(lambda body, request: answer(body, carried(request)))
 
 
 def refusing(status):
