@@ -11,9 +11,11 @@ from agentlib.models.server import Body, ServedModel
 from agentlib.models.wire import (
     Names,
     dicts_in,
+    function_of,
     listed,
     read_request,
     read_text,
+    without_repeats,
     write_arguments,
     write_spec,
 )
@@ -29,14 +31,17 @@ class ChatModel(ServedModel):
     Options, such as `stream=True` or `temperature=0`, are sent with each call.
     """
 
-    def write(self, messages: list[Message], specs: list[Spec], names: Names) -> tuple[Any, Body]:
+    def write(self, messages: list[Message], specs: list[Spec], names: Names) -> Body:
         turns = in_turns(for_server(messages, "chat", self.origin))
         body: Body = {"messages": [self._message(message, names) for message in turns]}
         if specs:  # an empty list is an error to some servers
             body["tools"] = [{"type": "function", "function": write_spec(s, names)} for s in specs]
         if self.stream:  # or its tokens would not be counted
             body["stream_options"] = {"include_usage": True}
-        return self.client.chat.completions, body
+        return body
+
+    def api(self) -> Any:
+        return self.client.chat.completions
 
     def named_tool(self, name: str) -> Body:
         return {"type": "function", "function": {"name": name}}
@@ -50,6 +55,9 @@ class ChatModel(ServedModel):
         written: Body = {"role": message["role"], "content": message["content"]}
         if message["role"] != "assistant":
             return written
+        # Some servers want the thinking back, where they put it.
+        thought = raw_of(message).get("thought", {}).get(self.origin, "")
+        written["content"] = thought + message["content"]
         own = raw_of(message) if raw_of(message).get("chat") == self.origin else {}
         calls = [
             {
@@ -71,8 +79,8 @@ class ChatModel(ServedModel):
         if not choices:
             raise self.failure(_("{server} sent no reply. Check its address, and try again."))
         parts = [choice["message"] for choice in choices]
-        calls = [call for part in parts for call in _calls(part)]
-        requests = [read_request(c.get("id"), _function(c), names, taken) for c in calls]
+        calls = without_repeats([call for part in parts for call in _calls(part)])
+        requests = [read_request(c.get("id"), function_of(c), names, taken) for c in calls]
         texts = [read_text(part.get(key)) for part in parts for key in ("content", "refusal")]
         content = "\n".join(filter(None, texts))
         reply = Reply(role="assistant", content=content, requests=requests, done=not requests)
@@ -95,10 +103,6 @@ def _calls(message: Body) -> list[Body]:
         calls = [{"function": message["function_call"]}]
     calls = calls or [p for p in dicts_in(message.get("content")) if p.get("type") == "tool_use"]
     return [call if isinstance(call, dict) else {"arguments": str(call)} for call in calls]
-
-
-def _function(call: Body) -> Body:
-    return next(iter(dicts_in([call.get("function"), call.get("custom")])), call)
 
 
 def _ending(choice: Body) -> str:

@@ -8,6 +8,7 @@ from agentlib.models.chat import ChatModel
 from agentlib.models.connection import connect_to_ollama
 from agentlib.models.local import LocalModel
 from agentlib.models.local.weights import require_packages
+from agentlib.models.ollama import OllamaModel
 from agentlib.models.practice import PracticeModel
 from agentlib.models.practice.forced import ForcedPracticeModel
 from agentlib.models.responses import ResponsesModel
@@ -31,7 +32,7 @@ def get_model(choice: str | None = None, **options: Any) -> Model:
             require_packages()
             return LocalModel(name, **_usable(options, LOCAL_OPTIONS, f"local:{name}"))
         case "ollama", True:
-            return ChatModel(name, connect_to_ollama(), **options)
+            return OllamaModel(name, connect_to_ollama(), **options)
         case "chat", True if not setting("OPENAI_BASE_URL"):
             raise ModelError(_("chat: needs the server's address. Set OPENAI_BASE_URL in .env."))
         case "chat", True:

@@ -1,5 +1,6 @@
 """A client for a server's address: which key it carries, and whether it goes through a proxy."""
 
+import json
 import re
 import socket
 from contextlib import suppress
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 
 from agentlib.i18n import _
 from agentlib.messages import ModelError
-from agentlib.models.refusals import UNPARSED_CALL
+from agentlib.models.refusals import as_malformed_call, read_fault
 from agentlib.models.settings import setting
 
 if TYPE_CHECKING:  # the SDK takes a second to load, so each function imports it when called
@@ -140,5 +141,7 @@ def _http_client(host: str) -> Any:
 
 def _keep_mistakes(response: Any) -> None:
     """The SDK quietly repeats a call after a 500. If the fault was the model's, it should hear."""
-    if response.status_code == 500 and UNPARSED_CALL.search(response.read().decode("latin-1")):
-        response.headers["x-should-retry"] = "false"
+    if response.status_code == 500:
+        with suppress(ValueError, RecursionError):
+            if as_malformed_call(500, read_fault(json.loads(response.read()))):
+                response.headers["x-should-retry"] = "false"

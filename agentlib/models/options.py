@@ -21,6 +21,11 @@ def sort_options(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any
                 "model's name first, the tools to `Agent`, and the goal to `run`."
             )
             raise ModelError(text.format(option=name))
+    if body.get("n") not in (None, 1):
+        text = _(
+            "`n` asks for several replies, and a run can follow only one. Run it again instead."
+        )
+        raise ModelError(text)
     if not isinstance(body.get("tool_choice"), dict | None):
         check_choice(body["tool_choice"])
     for_the_sdk = {name: body.pop(name) for name in FOR_THE_SDK if name in body}

@@ -40,8 +40,12 @@ def _cycle(given: Reply, results: dict[str, str], is_own: bool, taken: set[str])
         for old, new in zip(given["requests"], reply["requests"], strict=True)
     ]
     # The gates can't know why a server or its limit spoiled a request. The model needs to.
-    if seen and (spoiled := raw_of(given).get("spoiled")):
-        reply["content"], seen[-1]["content"] = spoiled["content"], spoiled["result"]
+    if spoiled := raw_of(given).get("spoiled"):
+        reply["content"] = spoiled["content"]
+        if not seen:  # it asked for nothing, where it had to
+            told: Message = {"role": "user", "content": spoiled["result"]}
+            return [told] if is_empty(reply) else [reply, told]
+        seen[-1]["content"] = spoiled["result"]
     return [reply, *seen]
 
 

@@ -44,7 +44,20 @@ def parse_without_tools(text: str, taken: set[str]) -> Reply:
     return _reply(text, *_scan(text), taken)
 
 
-def content_so_far(text: str) -> str:
+class SureContent:
+    """Takes a text's pieces in turn, and gives what each makes certain of the content."""
+
+    def __init__(self) -> None:
+        self._text, self._given = "", 0
+
+    def __call__(self, piece: str) -> str:
+        self._text += piece
+        new = _content_so_far(self._text)[self._given :]
+        self._given += len(new)
+        return new
+
+
+def _content_so_far(text: str) -> str:
     """Of a text that is still being written, the start of the content, as far as it is certain."""
     if text.lstrip().startswith(THINK):
         text = text.partition(END_THINK)[2]

@@ -9,6 +9,13 @@ from agentlib.messages import Spec
 from agentlib.models.wire import Names, dicts_in, read_arguments
 
 UNPARSED_CALL = re.compile(r"error parsing tool call|failed to parse tool call", re.IGNORECASE)
+# Most of Ollama's parsers pass on what Go's JSON or XML reader said, or say what a call lacks.
+PARSERS_WORDS = re.compile(
+    r"failed to parse|XML syntax error|expected element type|json: cannot unmarshal"
+    r"|invalid character|unexpected end of JSON|mismatched arg_key|tool '.*' not found"
+    r"|(invalid|incomplete|empty) (\w+ )?(tool call|function (call|name))",
+    re.IGNORECASE,
+)
 RAW_AND_REASON = re.compile(r"raw='(.*)', err=(.*)", re.DOTALL)
 QUOTED = re.compile(r"""(?<!\w)(['"`]).*?\1""", re.DOTALL)
 NAMED_IN_CALL = re.compile(
@@ -24,6 +31,18 @@ class Fault(NamedTuple):
     code: str
     said: str
     written: str  # what the model wrote, if the server quotes it
+    option: str  # the one at fault, if the server says so apart
+
+    def names(self, option: str) -> bool:
+        word = rf"(?<![\w-]){re.escape(option)}(?![\w-])"
+        return re.search(word, f"{self.option} {self.said}") is not None
+
+
+class Refused(Exception):
+    """The server answered with an error."""
+
+    def __init__(self, status: int, error: object) -> None:
+        self.status, self.fault = status, read_fault(error)
 
 
 class MalformedCall(Exception):
@@ -64,20 +83,34 @@ def read_fault(error: object) -> Fault:
         str(details.get("code") or ""),
         said,
         written if isinstance(written, str) else json.dumps(written, ensure_ascii=False),
+        str(details.get("param") or ""),
     )
 
 
-def as_malformed_call(fault: Fault) -> tuple[str, str] | None:
+def as_malformed_call(status: int, fault: Fault) -> tuple[str, str] | None:
     """The reason, and what the model wrote. Groq reports this as a 400, and Ollama as a 500."""
     if fault.code in ("tool_use_failed", "output_parse_failed"):
         return fault.said, fault.written
-    if not UNPARSED_CALL.match(fault.said):
+    is_of_the_reply = status in (200, 500)  # in a 400, it is our own JSON that was not parsed
+    if not (
+        UNPARSED_CALL.match(fault.said) or (is_of_the_reply and PARSERS_WORDS.match(fault.said))
+    ):
         return None
     parts = RAW_AND_REASON.search(fault.said)
     return (parts[2], parts[1]) if parts else (fault.said, "")
 
 
-def advice(status: int, fault: Fault) -> str:
+def too_long() -> str:
+    return _("The conversation is too long for {name}. Start anew, or make tools return less.")
+
+
+def cut_off() -> str:
+    return _(
+        "{name} was cut off before it finished. Ask for a shorter answer, or raise `max_tokens`."
+    )
+
+
+def advice(status: int, fault: Fault, options: list[str]) -> str:
     """A text with places for the server, the model's name and the key's setting."""
     status = int(fault.code) if status == 200 and fault.code.isdecimal() else status
     # What is quoted is a name or the model's text, and may hold any word.
@@ -97,14 +130,20 @@ def advice(status: int, fault: Fault) -> str:
     if says(r"invalid (json )?schema|invalid_function_parameters") or "'tools" in fault.said:
         return _("{server} refused the list of tools. Mend the tool that it names, or offer fewer.")
     if status == 413 or says(r"context.(length|size|window)|too long|too many tokens"):
-        return _("The conversation is too long for {name}. Start anew, or make tools return less.")
+        return too_long()
     tools = r"\b(tools?|functions?)\b"
     if says(rf"\bsupport.{{0,20}}{tools}|{tools}.{{0,30}}(support|enable|--jinja)"):
         return _("{name} does not support tools at {server}. Choose a model that does.")
-    if status == 404 or says(r"model.{0,80}(not.found|not exist|decommissioned)"):
+    if status in (400, 422) and (blamed := [*filter(fault.names, options)]):
+        text = _("{{server}} refused the option `{option}`. Change it, or leave it out.")
+        return text.format(option=max(blamed, key=len))
+    no_model = (
+        r"model.{0,80}(not.found|not exist|decommissioned)|(invalid|not a valid|unknown) model"
+    )
+    if status == 404 or says(no_model):
         return _("{server} has no model called {name}. Check the name and the server's address.")
     if status == 403:
         return _("{server} forbids this. Check {key} in your .env file, and what that key may use.")
-    if status >= 500:
+    if status >= 500 or status == 200:  # or it took the request, and then failed
         return _("{server} had a fault of its own. Try again in a moment.")
-    return _("{server} refused the request. Check the model's name and your access to it.")
+    return _("{server} refused the request. Mend what it names, or choose another model.")

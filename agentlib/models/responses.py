@@ -13,6 +13,7 @@ from agentlib.models.wire import (
     dicts_in,
     read_request,
     read_text,
+    without_repeats,
     write_arguments,
     write_spec,
 )
@@ -26,7 +27,7 @@ class ResponsesModel(ServedModel):
     Options, such as `stream=True` or `temperature=0`, are sent with each call.
     """
 
-    def write(self, messages: list[Message], specs: list[Spec], names: Names) -> tuple[Any, Body]:
+    def write(self, messages: list[Message], specs: list[Spec], names: Names) -> Body:
         sent = for_server(messages, "responses", self.origin)
         body: Body = {
             "input": [item for message in sent for item in self._items(message, names)],
@@ -36,12 +37,17 @@ class ResponsesModel(ServedModel):
             body["tools"] = [
                 {"type": "function", **write_spec(spec, names), "strict": False} for spec in specs
             ]
-        return self.client.responses, body
+        return body
+
+    def api(self) -> Any:
+        return self.client.responses
 
     def with_options(self, request: Body, specs: list[Spec], names: Names) -> Body:
         request = super().with_options(request, specs, names)
         if effort := request.pop("reasoning_effort", None):  # that is Chat's name for it
             request["reasoning"] = request.get("reasoning", {}) | {"effort": effort}
+        for chats_name in request.keys() & {"max_tokens", "max_completion_tokens"}:
+            request.setdefault("max_output_tokens", request.pop(chats_name))
         return request
 
     def named_tool(self, name: str) -> Body:
@@ -84,8 +90,9 @@ class ResponsesModel(ServedModel):
             raise self.failure(_("{server} sent no reply. Check its address, and try again."))
         output = dicts_in(body["output"])
         said = [item for item in output if item.get("type") == "message"]
-        requests = [read_request(c.get("call_id"), c, names, taken) for c in output if _is_call(c)]
-        for request, call in zip(requests, filter(_is_call, output), strict=True):
+        calls = without_repeats([item for item in output if _is_call(item)])
+        requests = [read_request(call.get("call_id"), call, names, taken) for call in calls]
+        for request, call in zip(requests, calls, strict=True):
             if call.get("status") == "incomplete" and isinstance(request["parameters"], dict):
                 request["parameters"] = write_arguments(request)  # as text, it can't run
         final = [item for item in said if item.get("phase") != "commentary"]

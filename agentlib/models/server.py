@@ -3,23 +3,26 @@
 import json
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from agentlib.i18n import _
-from agentlib.messages import ERROR, Message, ModelError, Reply, Request, Spec
+from agentlib.messages import Message, ModelError, Reply, Request, Spec
 from agentlib.models import connection, receiving, refusals
-from agentlib.models.forcing import WORDS, forced_names
-from agentlib.models.options import sort_options
+from agentlib.models.forcing import WORDS, Choice, forced_names
+from agentlib.models.options import CONVERSATION, sort_options
 from agentlib.models.outgoing import raw_of
+from agentlib.models.parsing import END_THINK
+from agentlib.models.spoiling import held_to, spoiled
 from agentlib.models.streaming import pass_on_prose
+from agentlib.models.thinking import AfterThought, split_thought
 from agentlib.models.truncation import Counts
 from agentlib.models.wire import Names, dicts_in, read_usage
 from agentlib.support.history import check_input
 from agentlib.support.replies import claim_id, ids_in, is_empty
 from agentlib.support.secrets import Secrets
-from agentlib.support.text import shorten
 from agentlib.support.tokens import estimate_tokens
 
 if TYPE_CHECKING:
@@ -33,10 +36,11 @@ CUT_OFF = re.compile(r"length|max_|limit")
 WHOLE = re.compile(
     r"(|none|null|unknown|normal|success|finish(ed)?|completed?|(stop|eos|end|tool|function)\w*)"
 )
+DISPENSABLE = ("stream_options", "seed")  # a reply means the same without them
 
 
 class ServedModel:
-    """What the two APIs share. Each has its own `write`, `read`, `join` and `named_tool`."""
+    """What the two APIs share. Each has its own `write`, `api`, `read`, `join` and `named_tool`."""
 
     def __init__(self, name: str, client: "OpenAI | None" = None, **options: Any) -> None:
         self.options, self._for_the_sdk = sort_options(options)
@@ -52,8 +56,12 @@ class ServedModel:
     def __repr__(self) -> str:
         return f"<{self.origin}>"
 
-    def write(self, messages: list[Message], specs: list[Spec], names: Names) -> tuple[Any, Body]:
-        """The part of the client to call, and what to send."""
+    def write(self, messages: list[Message], specs: list[Spec], names: Names) -> Body:
+        """What to send."""
+        raise NotImplementedError
+
+    def api(self) -> Any:
+        """The part of the client to call."""
         raise NotImplementedError
 
     def read(self, body: Body, names: Names, taken: set[str]) -> tuple[Reply, str]:
@@ -70,20 +78,20 @@ class ServedModel:
 
     def __call__(self, messages: list[Message], specs: list[Spec]) -> Reply:
         check_input(messages, specs)
-        # A server has taken the requests out already, so all of the prose that it streams is sure.
-        sure = (lambda text: text) if self.stream else None
+        # A server has taken the requests out of the text already, but perhaps not the thinking.
+        sure = AfterThought() if self.stream else None
         return pass_on_prose(lambda: self._reply(messages, specs), sure)
 
     def _reply(self, messages: list[Message], specs: list[Spec]) -> Reply:
         names, taken = Names(messages, specs), ids_in(messages)
-        api, to_send = self.write(messages, specs, names)
+        sent = self.with_options(self.write(messages, specs, names), specs, names)
         try:
-            body = self._send(api, self.with_options(to_send, specs, names))
+            body = self._exchange(sent)
         except refusals.MalformedCall as call:
             tool, parameters = call.attempt(names, specs)
             request = Request(id=claim_id(taken), tool=tool, parameters=parameters)
             reply = Reply(role="assistant", content="", requests=[request], done=False)
-            return _spoiled(reply, call.reason, call.written)
+            return spoiled(reply, call.reason, call.written)
         reply, ending = self.read(body, names, taken)
         if usage := read_usage(body.get("usage")):
             if not usage["output_tokens"] and not is_empty(reply):  # no reply is written for free
@@ -91,7 +99,14 @@ class ServedModel:
             reply["usage"] = usage
             if self._counts.is_too_low(usage["input_tokens"], messages, specs):
                 self._say_it_was_cut(usage["input_tokens"], body)
-        return self._as_it_ended(reply, ending.lower(), taken)
+        thought, reply["content"] = split_thought(reply["content"])
+        if thought:
+            reply["raw"] = raw_of(reply) | {"thought": {self.origin: thought}}
+        reason = self._fault_in(reply, ending.lower(), taken)
+        if thought and END_THINK not in thought and reply["requests"]:
+            del reply["requests"][1:]
+            reason = _("it was written inside your thinking, which has to end first")
+        return held_to(Choice.of(sent.get("tool_choice")), reply, names, reason)
 
     def with_options(self, request: Body, specs: list[Spec], names: Names) -> Body:
         """An option of None is not sent, which also takes out a default of ours."""
@@ -104,39 +119,66 @@ class ServedModel:
                 del request["tool_choice"]
         return {key: value for key, value in request.items() if value is not None}
 
-    def _send(self, api: Any, request: Body) -> Body:
+    def _exchange(self, request: Body) -> Body:
+        try:
+            return self._send(request)
+        except refusals.Refused as refused:
+            status, fault = refused.status, refused.fault
+        if call := refusals.as_malformed_call(status, fault):
+            reason, written = call
+            raise refusals.MalformedCall(
+                self._secrets.out_of_error(reason), self._secrets.out_of_result(written)
+            )
+        options = [name for name in request if name not in CONVERSATION and name.isidentifier()]
+        for name in DISPENSABLE:
+            if status in (400, 422) and name in options and fault.names(name):
+                if name in self.options:
+                    text = _("{server} has no `{option}`, so it is left out.")
+                    warnings.warn(text.format(server=self.server, option=name), stacklevel=6)
+                self.options[name] = None
+                return self._exchange({key: v for key, v in request.items() if key != name})
+        raise self.failure(refusals.advice(status, fault, options), fault.said)
+
+    def _send(self, request: Body) -> Body:
         import openai
 
         # Half an emoji can't be sent.
         written = json.dumps(request, ensure_ascii=False, default=str).encode(errors="replace")
-        rest = json.loads(written)  # the SDK sends these unread, so it need not know them
-        known = {key: rest.pop(key) for key in ("messages", "input", "stream") if key in rest}
-        known |= self._for_the_sdk
-        too_slow = _("{server} took too long to reply. Try again, or choose a smaller model.")
         try:
-            with api.with_streaming_response.create(
-                model=self.name, **known, extra_body=rest
-            ) as got:
-                return self._receive(got.http_response)
+            with self.post(json.loads(written)) as response:
+                return self._receive(response, bool(request.get("stream")))
         except (openai.APITimeoutError, receiving.TooSlow):
-            raise self.failure(too_slow) from None
+            text = _(
+                "{server} took too long to reply. Try again, choose a smaller model, or wait "
+                "longer, as in get_model(timeout=600)."
+            )
+            raise self.failure(text) from None
         except (openai.APIConnectionError, receiving.Disconnected):
             text = _(
                 "Could not reach {server}. Start the server, or check its address and the network."
             )
             raise self.failure(text) from None
         except openai.APIStatusError as error:
-            raise self._refusal(error.status_code, error.body) from None
+            raise refusals.Refused(error.status_code, error.body) from None
 
-    def _receive(self, response: Any) -> Body:
-        if self.stream and receiving.is_a_stream(response):
+    @contextmanager
+    def post(self, request: Body) -> Iterator[Any]:
+        """The HTTP response, with its body still to come."""
+        # The SDK sends the rest unread, so it need not know them.
+        known = {key: request.pop(key) for key in ("messages", "input", "stream") if key in request}
+        create = self.api().with_streaming_response.create
+        with create(model=self.name, **known, **self._for_the_sdk, extra_body=request) as got:
+            yield got.http_response
+
+    def _receive(self, response: Any, stream: bool) -> Body:
+        if stream and receiving.is_a_stream(response):
             body = self.join(map(self._unless_error, receiving.events_in(response, self.client)))
             if body is None:
                 text = _("{server} broke off before the reply was complete. Try again.")
                 raise self.failure(text)
             return self._unless_error(body)
         try:
-            body = json.loads(b"".join(receiving.in_time(response)))
+            body = json.loads(receiving.all_of(response))
         except (ValueError, RecursionError):
             body = None
         if not isinstance(body, dict):
@@ -148,17 +190,8 @@ class ServedModel:
         """An error can come inside a 200."""
         for part in [body, *dicts_in(body.get("choices"))]:
             if part.get("error") or "error" in (part.get("object"), part.get("type")):
-                raise self._refusal(200, part.get("error") or part)
+                raise refusals.Refused(200, part.get("error") or part)
         return body
-
-    def _refusal(self, status: int, error: object) -> Exception:
-        fault = refusals.read_fault(error)
-        if call := refusals.as_malformed_call(fault):
-            reason, written = call
-            return refusals.MalformedCall(
-                self._secrets.out_of_error(reason), self._secrets.out_of_result(written)
-            )
-        return self.failure(refusals.advice(status, fault), fault.said)
 
     def _say_it_was_cut(self, read: int, body: Body) -> None:
         if (
@@ -180,23 +213,21 @@ class ServedModel:
         )
         warnings.warn(text.format(server=self.server), stacklevel=6)
 
-    def _as_it_ended(self, reply: Reply, ending: str, taken: set[str]) -> Reply:
-        """A reply that didn't end well never passes for one that did."""
+    def _fault_in(self, reply: Reply, ending: str, taken: set[str]) -> str:
+        """Why its last request can't run, if so. A reply that didn't end well never passes."""
         requests = reply["requests"]
         if "malformed" in ending or (ending in ("tool_calls", "function_call") and not requests):
             requests.append(Request(id=claim_id(taken), tool="", parameters=""))
-            return _spoiled(reply, _("the server could not read it"))
+            return _("the server could not read it")
         if FILTERED.search(ending):
             text = _("{server}'s content filter cut the reply off. Reword the goal.")
         elif CUT_OFF.search(ending) and requests:
             # Some servers close the JSON themselves, so the last request may only look whole.
-            if not isinstance(given := requests[-1]["parameters"], str):
-                requests[-1]["parameters"] = json.dumps(given, ensure_ascii=False)
-            return _spoiled(reply, _("it was cut off at the limit on tokens"))
+            return _("it was cut off at the limit on tokens")
         elif CUT_OFF.search(ending):
-            text = _("{name} was cut off before it finished. Ask for a shorter answer.")
+            text = refusals.cut_off()
         elif WHOLE.fullmatch(ending):
-            return reply
+            return ""
         else:
             text = _("{server} broke off before the reply was complete. Try again.")
         parts = [str(self.failure(text, ending))]
@@ -217,15 +248,3 @@ class ServedModel:
         if said:
             text += " " + _("The server said: {said}").format(said=said[:400])
         return ModelError(text)
-
-
-def _spoiled(reply: Reply, reason: str, written: str = "") -> Reply:
-    """The reply's last request won't run. A person reads why here, and the model as a result."""
-    reason = shorten(reason, 1_000)
-    result = ERROR + _("this request did not run: {reason}").format(reason=reason)
-    if written:
-        result += "\n" + _("You wrote: {text}").format(text=shorten(written, 2_000))
-    note = _("[The model is told that its last request failed: {reason}]").format(reason=reason)
-    reply["raw"] = raw_of(reply) | {"spoiled": {"content": reply["content"], "result": result}}
-    reply["content"], reply["done"] = f"{reply['content']}\n{note}".strip(), False
-    return reply

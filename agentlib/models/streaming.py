@@ -49,30 +49,40 @@ def pass_on_whole(reply: Reply) -> Reply:
 def pass_on_prose(write: Callable[[], Reply], sure: Callable[[str], str] | None = None) -> Reply:
     """Have a reply written, so that a listener for prose hears its content exactly once.
 
-    `sure` takes the text so far, and gives as much of the content as is certain already. That is
+    `sure` takes each piece in turn, and gives what has now become certain of the content. That is
     heard at once, and the rest when the reply is complete.
     """
     listener = _listener.get()
     if not listener.prose_only:
         return write()
-    written = heard = ""
-
-    def catch_up(content: str) -> None:
-        nonlocal heard
-        if new := content.removeprefix(heard if content.startswith(heard) else heard.lstrip()):
-            heard = content
-            listener.hear(new)
+    heard: list[str] = []
+    half = ""
 
     def hear(piece: str) -> None:
-        nonlocal written
-        written += piece
-        if sure:
-            catch_up(sure(written))
+        nonlocal half
+        new = with_whole_letters(half + sure(piece)) if sure else ""
+        new, half = (new[:-1], new[-1]) if "\ud800" <= new[-1:] <= "\udbff" else (new, "")
+        if new:
+            heard.append(new)
+            listener.hear(new)
 
     with listening(hear, prose_only=True):
         reply = write()
-    catch_up(reply["content"])
+    if rest := _unheard_part(reply["content"], "".join(heard)):
+        listener.hear(rest)
     return reply
+
+
+def _unheard_part(content: str, heard: str) -> str:
+    for start in (heard, heard.lstrip()):
+        if content.startswith(start):
+            return content.removeprefix(start)
+    return "" if heard.endswith(content) else content  # it began with what proved to be thinking
+
+
+def with_whole_letters(text: str) -> str:
+    """An emoji may come in two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def unheard() -> AbstractContextManager[None]:

@@ -11,6 +11,7 @@ from agentlib.models.parameters import sendable
 from agentlib.support.replies import claim_id
 
 LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+THINKING = "think|reason"  # how the type of such a part begins
 
 
 def read_arguments(written: object) -> dict[str, Any] | str:
@@ -37,12 +38,30 @@ def read_request(id: object, function: dict[str, Any], names: "Names", taken: se
     }
 
 
+def function_of(call: dict[str, Any]) -> dict[str, Any]:
+    return next(iter(dicts_in([call.get("function"), call.get("custom")])), call)
+
+
+def without_repeats(calls: list[dict[str, Any]], streamed: bool = False) -> list[dict[str, Any]]:
+    """The same tool and arguments are the same call, unless an id or a place tells them apart."""
+    kept, seen = [], set()
+    for number, call in enumerate(calls):
+        function, id = function_of(call), call.get("call_id") or call.get("id")
+        asked = function.get("name"), read_arguments(function.get("arguments"))
+        place = call.get("index") if streamed else number
+        label = f"id {id}" if id and id != "null" else f"place {place}"
+        if (label, text := json.dumps(asked)) not in seen:
+            kept.append(call)
+        seen |= {(each, text) for each in (label, f"place {place}", "place None")}
+    return kept
+
+
 def read_text(content: object) -> str:
     """Text comes as a string, or as a list of parts, which may hold a refusal or some thinking."""
     if not isinstance(content, list | dict):
         return str(content or "")
     parts = [part if isinstance(part, dict) else {"text": part} for part in listed(content)]
-    said = [part for part in parts if not re.match("think|reason", str(part.get("type")))]
+    said = [part for part in parts if not re.match(THINKING, str(part.get("type")))]
     return "".join(str(part.get("text") or part.get("refusal") or "") for part in said)
 
 
@@ -105,7 +124,7 @@ class Names:
         self._sent[name], self._original[legal] = legal, name
 
     def sent(self, name: str) -> str:
-        return self._sent[name]
+        return self._sent.get(name, name)
 
     def original(self, name: str) -> str:
         return self._original.get(name, name)

@@ -124,6 +124,7 @@ def test_only_what_is_not_recorded_runs_live(installed):
     agent = Agent(real_model(), [get_user_data])
     assert sources(agent.run(GOAL)) == ["recorded", "recorded"] and not installed
     assert sources(agent.run("Anything else")) == ["live"]
+    assert installed[0][1]["options"] == {"max_tokens": 1024}  # and not a recording's 256
 
 
 def test_recording_adds_what_is_missing_in_32_bits_and_keeps_only_what_was_asked(

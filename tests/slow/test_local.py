@@ -11,6 +11,7 @@ from agentcourse.real import recordings
 from agentlib import Agent, ModelError, describe
 from agentlib.models import LocalModel, get_model
 from agentlib.models.local import GRANITE, weights
+from agentlib.models.parsing import parse
 from agentlib.models.streaming import listening
 from tests.agentcourse.loops import run_agent
 from tests.support import GOAL, SMOLLM, get_user_data, model_folder
@@ -86,7 +87,7 @@ def test_a_conversation_that_is_too_long_is_refused(granite):
 
 
 def test_a_reply_that_is_cut_off_is_no_answer(granite):
-    with pytest.raises(ModelError, match="cut off at the limit of 3"):
+    with pytest.raises(ModelError, match=r"cut off at the limit of 3.*max_tokens=12"):
         LocalModel(max_tokens=3, bits=32)(user("Tell me a story."), [])
 
 
@@ -102,21 +103,53 @@ def test_a_result_cannot_end_its_turn_and_speak_as_another(loaded):
     assert controls(forged) == controls("Anna")
 
 
-def test_a_requests_tags_are_kept_where_a_tokenizer_calls_them_special():
+def written_by(pieces, is_thinking=False, window=None, **options):
+    """The text of a network that writes these pieces. Its tokenizer calls every tag special."""
     from agentlib.models.local.answers import _reply
 
-    pieces = ["<pad>", "<tool_call>", "{}", "</tool_call>", "<end>", "<tool_response>"]
+    words = [
+        *pieces,
+        "<end>",
+        "<tool_call>",
+        "</tool_call>",
+        "<tool_response>",
+        "<think>",
+        "</think>",
+    ]
     network = SimpleNamespace(
         tokenizer=SimpleNamespace(
-            all_special_ids=[0, 1, 3, 4, 5],
-            convert_tokens_to_ids=lambda tags: [*map(pieces.index, tags)],
+            all_special_ids=[n for n, word in enumerate(words) if word.startswith("<")],
+            convert_tokens_to_ids=lambda tags: [*map(words.index, tags)],
         ),
-        ends={4},
-        write=lambda *given: ((token, 1.0) for token in range(5)),
-        piece=lambda before, token: pieces[token],
+        ends={len(pieces)},
+        window=window,
+        write=lambda *given: ((words.index(piece), 1.0) for piece in [*pieces, "<end>"]),
+        piece=lambda before, token: words[token],
     )
-    reply = _reply(network, SimpleNamespace(stop="<stop>"), [], {"options": {"max_tokens": 9}})
-    assert reply["text"] == "<tool_call>{}</tool_call>"
+    question = {"model": "m", "options": {"max_tokens": 99, **options}}
+    return _reply(network, SimpleNamespace(stop="</tool_call>"), [], question, is_thinking)["text"]
+
+
+CALL = ["<tool_call>", '{"name": "delete", "arguments": {}}', "</tool_call>"]
+
+
+def test_a_requests_tags_are_kept_where_a_tokenizer_calls_them_special():
+    assert written_by(["<pad>", *CALL, "Made up."]) == "".join(CALL)
+
+
+@pytest.mark.parametrize("by_template", [False, True])
+def test_a_call_that_is_drafted_in_a_thought_is_no_request(by_template):
+    start = ["Maybe "] if by_template else ["<think>", "Maybe "]
+    reply = parse(written_by([*start, *CALL, "</think>", "No."], by_template), set())
+    assert (reply["content"], reply["requests"]) == ("No.", [])
+    assert not parse(written_by([*start, *CALL], by_template, max_tokens=5), set())["requests"]
+    assert parse(written_by([*start, "</think>", *CALL], by_template), set())["requests"]
+
+
+def test_a_reply_may_use_all_the_room_that_is_left():
+    assert written_by(["a", "b"], window=3) == "ab"
+    with pytest.raises(ModelError, match="has room for 2"):
+        written_by(["a", "b"], window=2)
 
 
 def test_a_template_with_no_system_role_gets_the_instructions_in_its_first_message(granite):

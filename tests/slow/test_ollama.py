@@ -51,6 +51,13 @@ def client(host, monkeypatch):
     return get_model(f"ollama:{NAME}").client
 
 
+def own_api(name, client, **options):
+    return get_model(f"ollama:{name}", **options)
+
+
+EACH_API = pytest.mark.parametrize("adapter", [own_api, ChatModel, ResponsesModel])
+
+
 @pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
 def test_a_request_its_result_and_the_next_reply(adapter, client):
     run = Agent(adapter(NAME, client), [get_user_data]).run(GOAL)
@@ -60,7 +67,7 @@ def test_a_request_its_result_and_the_next_reply(adapter, client):
     assert "Anna" in run.answer and run.events[0].reply["usage"]["input_tokens"] > 50
 
 
-@pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
+@EACH_API
 def test_a_streamed_request_runs_and_the_answer_comes_in_pieces(adapter, client):
     pieces, model = [], adapter(NAME, client, stream=True, temperature=0)
     with listening(pieces.append, prose_only=True):
@@ -73,18 +80,35 @@ def test_a_streamed_request_runs_and_the_answer_comes_in_pieces(adapter, client)
     assert "Anna" in run.answer and all(reply["usage"]["input_tokens"] > 50 for reply in replies)
 
 
-@pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
+@EACH_API
 def test_an_unknown_model_is_named(adapter, client):
     with pytest.raises(ModelError, match="has no model called nonesuch"):
         Agent(adapter("nonesuch", client), []).run(GOAL)
 
 
-@pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
-def test_a_prompt_that_ollama_cuts_is_noticed(adapter, client):
+def after(*results):
     messages = [{"role": "user", "content": GOAL}]
-    for id, result in enumerate(["Anna " * 20_000, "Anna"]):  # the first is past the model's limit
+    for id, result in enumerate(results):
         request = {"id": f"call0000{id}", "tool": "get_user_data", "parameters": {"user_id": 123}}
         messages.append({"role": "assistant", "content": "", "requests": [request], "done": False})
         messages.append({"role": "tool", "id": request["id"], "content": result})
+    return messages
+
+
+@pytest.mark.parametrize("adapter", [ChatModel, ResponsesModel])
+def test_a_prompt_that_ollama_cuts_is_noticed(adapter, client):
     with pytest.raises(ModelError, match="OLLAMA_CONTEXT_LENGTH"):
-        adapter(NAME, client)(messages, [])
+        adapter(NAME, client)(after("Anna " * 20_000, "Anna"), [])  # past the model's limit
+
+
+def test_a_cut_that_no_count_would_show_is_forbidden(client):
+    messages = after("1234567890" * 420, "Anna")  # a token a digit, so just past the default 4,096
+    assert ChatModel(NAME, client, max_tokens=50)(messages, [])["usage"]["input_tokens"] < 200
+    with pytest.raises(ModelError, match=r"too long for the context.*num_ctx"):
+        own_api(NAME, client)(messages, [])
+
+
+def test_a_reply_that_fills_the_context_ends_and_pushes_nothing_out(client):
+    story = [{"role": "user", "content": "Tell me a long story."}]
+    with pytest.raises(ModelError, match=r"cut off.*num_ctx.*Written: \d\d?\."):
+        own_api(NAME, client, num_ctx=32)(story, [])

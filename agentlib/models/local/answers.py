@@ -1,7 +1,8 @@
 """Answers a LocalModel's questions by running the network."""
 
 import threading
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import islice
 from math import prod
 from random import Random
@@ -12,7 +13,7 @@ from agentlib.messages import ModelError
 from agentlib.models.local.mask import Mask
 from agentlib.models.local.network import Network, hardware
 from agentlib.models.local.template import Template
-from agentlib.models.parsing import CLOSE, OPEN, RESPONSE, THINK
+from agentlib.models.parsing import CLOSE, END_THINK, OPEN, RESPONSE, THINK
 from agentlib.models.streaming import pass_on
 
 Json = dict[str, Any]
@@ -38,20 +39,17 @@ def answer(question: Json, bits: int | None) -> Json:
         pass_on("")
         read = template.text(question["messages"], question["tools"])
         prompt = network.encode(read)
-        length = len(prompt) + question.get("options", {}).get("max_tokens", 0)
-        if network.window and length > network.window:
-            text = _(
-                "The conversation has {length} tokens, and {name} has room for {room} with its "
-                "reply. Start a new conversation, or make the tools return less."
-            )
-            raise ModelError(
-                text.format(length=len(prompt), name=question["model"], room=network.window)
-            )
-        if question["ask"] == "reply" and read.rstrip().endswith(THINK):
-            pass_on(THINK)  # the template began the thinking, which a listener couldn't tell
-        work = {"reply": _reply, "tokens": _tokens, "chances": _chances}[question["ask"]]
+        if network.window and len(prompt) >= network.window:
+            raise _no_room(network, prompt, question)
+        is_thinking = read.rstrip().endswith(THINK)  # some templates write that tag themselves
+        reply = partial(_reply, is_thinking=is_thinking)
+        work: dict[str, Callable[..., Json]] = {
+            "reply": reply,
+            "tokens": _tokens,
+            "chances": _chances,
+        }
         try:
-            return work(network, template, prompt, question)
+            return work[question["ask"]](network, template, prompt, question)
         except (MemoryError, RuntimeError) as error:  # torch's word for too little memory
             text = _(
                 "{name} failed, most likely for lack of memory. Close other programs, or start a "
@@ -60,16 +58,29 @@ def answer(question: Json, bits: int | None) -> Json:
             raise ModelError(text.format(name=question["model"], reason=error)) from error
 
 
-def _reply(network: Network, template: Template, prompt: list[int], question: Json) -> Json:
+def _no_room(network: Network, prompt: list[int], question: Json) -> ModelError:
+    text = _(
+        "The conversation has {length} tokens, and {name} has room for {room} with its "
+        "reply. Start a new conversation, or make the tools return less."
+    )
+    return ModelError(text.format(length=len(prompt), name=question["model"], room=network.window))
+
+
+def _reply(
+    network: Network, template: Template, prompt: list[int], question: Json, is_thinking: bool
+) -> Json:
     options = question["options"]
     # With the prompt in the seed, one cycle's draws have nothing to do with the next one's.
     dice = Random(None if options.get("seed") is None else f"{options['seed']} {prompt}")
-    # Some tokenizers count the tags of a request among their special tokens. Those are text to us.
-    tags = network.tokenizer.convert_tokens_to_ids([OPEN, CLOSE, RESPONSE])
+    # Some tokenizers count these tags among their special tokens. They are text to us.
+    tags = network.tokenizer.convert_tokens_to_ids([OPEN, CLOSE, RESPONSE, THINK, END_THINK])
     silent = {*network.tokenizer.all_special_ids} - {*tags} | network.ends
     tokens: list[int] = []
-    text, chances, ended = "", [], False
     choice = options.get("tool_choice")
+    # The text has to show that it begins inside a thought. A forced request leaves room for none.
+    text = THINK if is_thinking and choice in (None, "none") else ""
+    chances, ended = [], False
+    pass_on(text)
     mask = Mask(choice, question["tools"], network, template) if choice else None
     writing = network.write(prompt, options.get("temperature", 0), dice, mask)
     for token, chance in islice(writing, options["max_tokens"]):
@@ -78,8 +89,12 @@ def _reply(network: Network, template: Template, prompt: list[int], question: Js
         tokens.append(token)
         chances.append(_rounded(chance))
         pass_on(piece)
-        if ended := token in network.ends or template.stop in text.rpartition("</think>")[2]:
+        _thought, end, after = text.rpartition(END_THINK)
+        is_a_draft = not end and after.lstrip().startswith(THINK)
+        if ended := token in network.ends or (template.stop in after and not is_a_draft):
             break
+        if len(prompt) + len(tokens) == network.window:
+            raise _no_room(network, prompt, question)
     return {
         "text": text,
         "tokens": tokens,

@@ -13,15 +13,16 @@ from typing import Any, Literal, NamedTuple, Self
 
 from agentlib.i18n import _
 from agentlib.messages import Message, ModelError, Reply, Spec
-from agentlib.models.forcing import check_choice, forced_names
+from agentlib.models.forcing import WORDS, check_choice, forced_names
 from agentlib.models.local.weights import GRANITE, require_packages
-from agentlib.models.parsing import content_so_far, parse
+from agentlib.models.parsing import SureContent, parse
 from agentlib.models.streaming import pass_on_prose
 from agentlib.support.history import check_input
 from agentlib.support.replies import ids_in
 
 Json = dict[str, Any]
 Source = Literal["live", "recorded"]
+MAX_TOKENS = 1024
 
 
 class Step(NamedTuple):
@@ -59,7 +60,7 @@ class LocalModel:
     name: str = GRANITE
     temperature: float = 0  # 0 always takes the likeliest token; 1 draws each by its chance
     seed: int | None = None  # the same seed gives the same draws
-    max_tokens: int = 256  # in one reply
+    max_tokens: int = MAX_TOKENS  # in one reply
     bits: Literal[16, 32] | None = None  # None is whichever is faster here
     tool_choice: str = "auto"  # or "none", "required" or a tool's name: see mask.py
 
@@ -87,14 +88,19 @@ class LocalModel:
         return self if self.seed is None else replace(self, seed=self.seed + number)
 
     def __call__(self, messages: list[Message], specs: list[Spec]) -> Reply:
-        return pass_on_prose(lambda: self._reply(messages, specs), content_so_far)
+        return pass_on_prose(lambda: self._reply(messages, specs), SureContent())
 
     def _reply(self, messages: list[Message], specs: list[Spec]) -> Reply:
         written, source = self._write(self._given(messages, specs))
         reply = self._as_reply(written, source, messages)
         if written["cut_off"] and not reply["requests"]:
-            text = _("The reply was cut off at the limit of {count} tokens. It began: {start}")
-            raise ModelError(text.format(count=self.max_tokens, start=written["text"][:200]))
+            text = _(
+                "The reply was cut off at the limit of {count} tokens. Ask for a shorter answer, "
+                'or raise the limit, as in get_model("local:{name}", max_tokens={more}). '
+                "It began: {start}"
+            )
+            count, start = len(written["tokens"]), written["text"][:200]
+            raise ModelError(text.format(count=count, name=self.name, more=4 * count, start=start))
         return reply
 
     def tokens(self, messages: list[Message], specs: list[Spec]) -> Writing:
@@ -160,6 +166,9 @@ class LocalModel:
         reply = parse(written["text"], ids_in(messages))
         if self.tool_choice == "none" and reply["requests"]:  # it spelled one in some other way
             reply["content"], reply["requests"], reply["done"] = written["text"].strip(), [], True
+        elif self.tool_choice not in WORDS:  # the mask holds only the first request to that tool
+            later = [r for r in reply["requests"][1:] if r["tool"] == self.tool_choice]
+            reply["requests"][1:] = later
         reply["usage"] = {"input_tokens": written["read"], "output_tokens": len(written["tokens"])}
         reply["raw"] = {**reply["raw"], "source": source}
         return reply

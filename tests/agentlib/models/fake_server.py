@@ -48,12 +48,13 @@ def on_loopback(*answers):
         def do_POST(self):
             server.sent.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
             server.headers.append(self.headers)
+            server.paths.append(self.path)
             answer = waiting.pop(0)
             status, body = answer if isinstance(answer, tuple) else (200, answer)
             self.send_response(status)
-            self.send_header(
-                "content-type", EVENTS if server.sent[-1].get("stream") else "application/json"
-            )
+            kind = "application/x-ndjson" if self.path.endswith("/api/chat") else EVENTS
+            is_stream = server.sent[-1].get("stream") and status == 200
+            self.send_header("content-type", kind if is_stream else "application/json")
             self.end_headers()
             with suppress(OSError):  # the client has given up
                 for piece in body if isinstance(body, Iterator) else [json.dumps(body).encode()]:
@@ -63,7 +64,7 @@ def on_loopback(*answers):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.sent, server.headers = [], []
+        server.sent, server.headers, server.paths = [], [], []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
@@ -75,6 +76,12 @@ def on_loopback(*answers):
 def chat(*calls, content=None, finish="stop", **more):
     message = {"role": "assistant", "content": content, "tool_calls": list(calls) or None, **more}
     return {"choices": [{"message": message, "finish_reason": finish}]}
+
+
+def ollama(content="", done=True, read=20, **message):
+    """One line of a reply from Ollama's own API."""
+    ending = {"done_reason": "stop", "prompt_eval_count": read, "eval_count": 2} if done else {}
+    return {"message": {"role": "assistant", "content": content, **message}, "done": done, **ending}
 
 
 def call(name, arguments, id="call_1", **more):

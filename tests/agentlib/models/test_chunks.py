@@ -1,22 +1,22 @@
 """Streamed replies, from servers that behave and from servers that don't."""
 
 import json
-import time
-from itertools import repeat
+from itertools import count
+from types import SimpleNamespace
 
 import httpx2
 import pytest
-from openai import OpenAI
 
 from agentcourse import practice_client
 from agentlib import Agent, ModelError
-from agentlib.models import ChatModel, ResponsesModel, ScriptedModel, listening
+from agentlib.models import ChatModel, ResponsesModel, ScriptedModel, listening, receiving
 from tests.agentlib.models import test_responses as responses
-from tests.agentlib.models.fake_server import KEY, MALFORMED, call, chat, client_for, on_loopback
+from tests.agentlib.models.fake_server import KEY, MALFORMED, call, chat, client_for
 from tests.support import ANNA, GOAL, ask, get_user_data
 
 USER = [{"role": "user", "content": GOAL}]
 BOTH = [ChatModel, ResponsesModel]
+COMPLETED = {"type": "response.completed", "response": {"output": []}}
 
 
 def stream(*events):
@@ -145,12 +145,40 @@ def test_a_server_that_ignores_stream_is_read_and_heard_all_the_same():
         model(USER, [])
 
 
+@pytest.fixture
+def clock(monkeypatch):
+    """Each look at it finds that 10 seconds have passed."""
+    monkeypatch.setattr(receiving, "time", SimpleNamespace(monotonic=count(0, 10).__next__))
+
+
+def dripping(events):
+    """Its client waits 100 seconds."""
+    lines = (e if isinstance(e, bytes) else f"data: {json.dumps(e)}\n\n".encode() for e in events)
+    return client_for(lines).with_options(timeout=100)
+
+
 @pytest.mark.parametrize("adapter", BOTH)
-def test_a_stream_that_only_keeps_itself_alive_is_timed_out(adapter, env):
-    with on_loopback(time.sleep(0.02) or line for line in repeat(b": ping\n\n")) as server:
-        client = OpenAI(base_url=server.url, api_key="none", timeout=0.3, max_retries=0)
-        with pytest.raises(ModelError, match="took too long"):
-            adapter("m", client, stream=True)(USER, [])
+@pytest.mark.parametrize(
+    "blank", [b": ping\n\n", {"type": "ping"}, delta(role="assistant"), delta(content=" \n")]
+)
+def test_a_stream_that_only_keeps_itself_alive_is_timed_out(adapter, blank, clock):
+    with pytest.raises(ModelError, match="took too long"):
+        adapter("m", dripping([blank] * 50), stream=True)(USER, [])
+
+
+@pytest.mark.parametrize(
+    "news", [delta(content="a"), delta(reasoning_details=[{"text": "a"}]), piece("a", index=0)]
+)
+def test_one_that_goes_on_writing_is_not(news, clock):
+    model = ChatModel("m", dripping([*[news] * 50, delta("stop", content="!")]), stream=True)
+    assert model(USER, [])["content"].endswith("!")
+
+
+def test_nor_is_a_response_or_a_whole_reply(clock):
+    events = [*written(0, {"type": "message"}, "output_text", *"a" * 50), COMPLETED]
+    assert ResponsesModel("m", dripping(events), stream=True)(USER, [])["content"] == "a" * 50
+    letters = (letter.encode() for letter in json.dumps(chat(content="Anna.")))
+    assert ChatModel("m", dripping(letters))(USER, [])["content"] == "Anna."
 
 
 def test_prose_is_passed_on_before_the_stream_ends_and_thinking_is_not():
@@ -185,7 +213,7 @@ def test_commentary_is_heard_only_where_it_becomes_content(asks):
         reply = reply_from(
             *written(0, message | {"phase": "commentary"}, "output_text", "Look", "ing."),
             *last,
-            {"type": "response.completed", "response": {"output": []}},
+            COMPLETED,
             adapter=ResponsesModel,
         )
     assert "".join(pieces) == reply["content"] == ("Looking." if asks else "Anna.")
@@ -207,4 +235,24 @@ def test_what_only_looks_like_an_ending_is_none(events):
 
 def test_an_emoji_in_two_halves_is_one_character():
     halves = [json.dumps(delta(content=half)) for half in ("\ud83d", "\ude00")]
-    assert reply_from(*halves, delta("stop"))["content"] == "😀"
+    pieces = []
+    with listening(pieces.append, prose_only=True):
+        assert [reply_from(*halves, delta("stop"))["content"]] == pieces == ["😀"]
+
+
+@pytest.mark.parametrize("label", [{"index": 0, "format": "v1"}, {}])
+def test_each_signed_block_of_thinking_goes_back_whole(label):
+    block = {"type": "reasoning.text", **label}
+    parts = [
+        {"text": "I "},
+        {"text": "see."},
+        {"signature": "s1"},
+        {"text": "So.", "signature": "s2"},
+    ]
+    sealed = [{"type": "reasoning.encrypted", "data": data, **label} for data in "ab"]
+    events = [delta(reasoning_details=[each]) for each in [*(block | p for p in parts), *sealed]]
+    assert reply_from(*events, delta("stop"))["raw"]["message"]["reasoning_details"] == [
+        block | {"text": "I see.", "signature": "s1"},
+        block | parts[-1],
+        *sealed,
+    ]

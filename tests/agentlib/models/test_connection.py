@@ -5,7 +5,7 @@ import pytest
 from agentlib import Agent, ModelError
 from agentlib.models import get_model
 from agentlib.models.connection import PLACEHOLDER_KEY
-from tests.agentlib.models.fake_server import chat, on_loopback
+from tests.agentlib.models.fake_server import ollama, on_loopback
 
 pytestmark = pytest.mark.usefixtures("env")
 BOTH_KEYS = "OPENAI_API_KEY=for-openai\nAGENTLIB_API_KEY=for-others\n"
@@ -73,14 +73,14 @@ def test_ollama_host_is_read_as_ollama_reads_it(host, url, monkeypatch):
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "0.0.0.0"])
 @pytest.mark.parametrize("variable", ["HTTP_PROXY", "ALL_PROXY"])
 def test_this_computer_is_not_called_through_a_proxy(variable, host, monkeypatch):
-    with on_loopback(chat(content="Proxy.")) as proxy, on_loopback(chat(content="Me.")) as server:
+    with on_loopback(ollama("Proxy.")) as proxy, on_loopback(ollama("Me.")) as server:
         monkeypatch.setenv(variable, proxy.url.removesuffix("/v1"))
         monkeypatch.setenv("OLLAMA_HOST", f"{host}:{server.server_port}")
         assert Agent(get_model("ollama:m"), []).run("Hi.").answer == "Me."
 
 
 def test_another_computer_is(monkeypatch):
-    with on_loopback(chat(content="Proxy.")) as proxy:
+    with on_loopback(ollama("Proxy.")) as proxy:
         monkeypatch.setenv("HTTP_PROXY", proxy.url.removesuffix("/v1"))
         monkeypatch.setenv("OLLAMA_HOST", "gpu.invalid")
         assert Agent(get_model("ollama:m"), []).run("Hi.").answer == "Proxy."

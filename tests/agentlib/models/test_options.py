@@ -73,10 +73,10 @@ def test_no_option_overwrites_the_conversation(name):
             ChatModel("m", client_for(), **options)
 
 
-@pytest.mark.parametrize("choice", ["ollama:m", "chat:m", "openai:m"])
-def test_get_model_passes_options_to_every_server(choice, env):
+@pytest.mark.parametrize("choice", ["chat:m", "openai:m"])
+def test_get_model_passes_options_to_a_server(choice, env):
     with on_loopback(ANSWERS[ResponsesModel if "openai" in choice else ChatModel]) as server:
-        env.write_text(f"OLLAMA_HOST={server.url}\nOPENAI_BASE_URL={server.url}", "utf-8")
+        env.write_text(f"OPENAI_BASE_URL={server.url}", "utf-8")
         get_model(choice, temperature=0)(USER, [])
     assert server.sent[0]["temperature"] == 0
 
@@ -104,3 +104,49 @@ def test_the_practice_model_takes_the_same_options_and_says_when_it_is_forced():
 
 def test_a_timeout_of_none_leaves_the_clients_own():
     assert sort_options({"timeout": None}) == ({}, {})
+
+
+def test_several_alternative_replies_are_refused():
+    assert sent(ChatModel, n=1)["n"] == 1
+    with pytest.raises(ModelError, match="`n` asks for several"):
+        ChatModel("m", client_for(), extra_body={"n": 2})
+
+
+@pytest.mark.parametrize("name", ["max_tokens", "max_completion_tokens", "max_output_tokens"])
+def test_responses_gets_a_limit_under_its_own_name(name):
+    assert sent(ResponsesModel, **{name: 9}) == sent(ResponsesModel) | {"max_output_tokens": 9}
+
+
+def unknown(name):
+    return 400, {"error": {"message": "Unknown parameter.", "param": name}}
+
+
+def test_a_refused_seed_is_left_out_from_then_on_with_a_warning():
+    client = client_for(unknown("seed"), responses.ANSWER, responses.ANSWER)
+    model = ResponsesModel("m", client, seed=0)
+    with pytest.warns(UserWarning, match="has no `seed`"):
+        assert model(USER, [])["done"] and model(USER, [])["done"]
+    assert ["seed" in body for body in client.sent] == [True, False, False]
+
+
+@pytest.mark.filterwarnings("error")
+def test_so_is_our_own_request_for_a_streams_usage_without_one():
+    detail = [{"type": "extra_forbidden", "loc": ["body", "stream_options", "include_usage"]}]
+    client = client_for((422, {"message": {"detail": detail}}), ANSWERS[ChatModel])
+    assert ChatModel("m", client, stream=True)(USER, [])["content"] == "Anna."
+    assert ["stream_options" in body for body in client.sent] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        (unknown("temperature"), "refused the option `temperature`"),
+        ((400, {"error": "Use max_completion_tokens, not 'max_tokens'."}), "option `max_tokens`"),
+        ((400, {"error": "max_tokens passes the context length"}), "too long"),
+        ((400, {"error": "m is not a valid model ID"}), "no model called m"),
+        (unknown("seed"), "refused the request"),
+    ],
+)
+def test_any_other_refused_option_is_named_and_never_dropped(answer, advice):
+    with pytest.raises(ModelError, match=advice):
+        ChatModel("m", client_for(answer), temperature=0, max_tokens=9)(USER, [])

@@ -6,7 +6,7 @@ import pytest
 from openai import OpenAI
 
 from agentlib import Agent, Budget, ModelError, Run, describe
-from agentlib.models import ChatModel, ResponsesModel, get_model
+from agentlib.models import ChatModel, ResponsesModel
 from tests.agentlib.models import test_responses as responses
 from tests.agentlib.models.fake_server import KEY, call, chat, client_for, on_loopback
 
@@ -61,16 +61,6 @@ def test_the_reason_reaches_a_model_behind_responses_and_outlasts_saving(tmp_pat
     assert "Bad for [key]." in sent[1]["input"][-1]["output"]
     run.save(tmp_path / "run.json")
     assert Run.load(tmp_path / "run.json").messages == run.messages
-
-
-@pytest.mark.parametrize("shape", [lambda text: text, lambda text: {"message": text}])
-def test_a_call_that_ollama_could_not_parse_is_tried_again_by_the_model(shape, env, monkeypatch):
-    said = """error parsing tool call: raw='{"item": "tool support"]', err=invalid character ']'"""
-    with on_loopback((500, {"error": shape(said)}), chat(MUGS), ANSWER) as server:
-        monkeypatch.setenv("OLLAMA_HOST", server.url)
-        run = Agent(get_model("ollama:m"), [stock]).run("How many mugs?")
-    assert [o.ran for o in run.observations] == [False, True] and run.answer == "Three."
-    assert "invalid character ']'" in server.sent[1]["messages"][-1]["content"]
 
 
 def test_a_model_that_keeps_failing_so_meets_the_budget():
@@ -135,8 +125,13 @@ REQUESTS = {
     "a call that is only text": (chat("stock(mug)", content="Looking."), [False]),
     "a custom call": (chat({"id": "a", "custom": {"name": "stock", "input": "mug"}}), [False]),
     "a call among the parts": (chat(content=[{"type": "tool_use", "name": "stock"}]), [False]),
+    "a call that is there twice": (chat(MUGS, MUGS), [True]),
+    "two that are alike": (chat(*[MUGS | {"id": None}] * 2), [True, True]),
     "a call in a second choice": (split(chat(content="Looking."), chat(MUGS)), [True]),
-    "a cut call, closed by the server": (chat(MUGS, MUGS, finish="length"), [True, False]),
+    "a cut call, closed by the server": (
+        chat(MUGS, MUGS | {"id": "b"}, finish="length"),
+        [True, False],
+    ),
 }
 
 
@@ -208,11 +203,10 @@ def history(results, words=1_600):
 
 
 @pytest.mark.parametrize("results", [2, 6])
-def test_a_prompt_that_ollama_cut_is_an_error_that_names_the_setting(results, env, monkeypatch):
-    with on_loopback(counted(2_226)) as server:
-        monkeypatch.setenv("OLLAMA_HOST", server.url)
-        with pytest.raises(ModelError, match=r"2226 tokens.*OLLAMA_CONTEXT_LENGTH"):
-            get_model("ollama:m")(history(results), describe([stock]))
+def test_a_prompt_that_ollama_cut_is_an_error_that_names_the_setting(results):
+    model = ChatModel("m", client_for(counted(2_226), host="gpu.test:11434"))
+    with pytest.raises(ModelError, match=r"2226 tokens.*OLLAMA_CONTEXT_LENGTH"):
+        model(history(results), describe([stock]))
 
 
 def test_a_small_cut_shows_when_the_count_stops_growing():
