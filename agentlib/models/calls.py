@@ -89,12 +89,10 @@ def _calls(group: Group) -> Iterator[Body]:
     fields = {k: v for piece in group.pieces[::-1] for k, v in piece.items() if v not in (None, "")}
     for number, (opening, texts) in enumerate(found or [({}, [])]):
         call = opening if number else fields
-        written = {"name": group.name, "arguments": "".join(texts)}
-        yield call | ({"function": call["function"] | written} if _is_wrapped(call) else written)
-
-
-def _is_wrapped(call: Body) -> bool:
-    return isinstance(call.get("function"), dict)
+        written: Body = {"name": group.name, "arguments": "".join(texts)}
+        if isinstance(call.get("function"), dict):
+            written = {"function": call["function"] | written}
+        yield call | written
 
 
 def _values(pieces: list[Body]) -> Iterator[tuple[str, object, Body]]:

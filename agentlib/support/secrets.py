@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 HIDDEN = "[key]"
 LONG_ENOUGH = 8
 NAMES_A_KEY = re.compile(r"(?i)(key|token|secret|pass(word)?|pwd|auth(orization)?|bearer|cookie)$")
-LOOKS_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+-]{20,}")
+LOOKS_RANDOM = re.compile(r"(?i)(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}")
 WORD = re.compile(r"""(?:(?<=//)|@)[\w.-]+(?::\d+)?(?=/|$)|([^\s=:,;&?#@/"'{}]+)""")  # not a host
 LOGIN = re.compile(r"(?<=://)[^\s/]+(?=@)")
 KEY_BY_ITS_PLACE = re.compile(
@@ -38,7 +38,7 @@ class Secrets:
             is_named = NAMES_A_KEY.search(name)
             if is_named or len(part) >= LONG_ENOUGH:
                 self._possible |= forms
-            if (is_named and len(part) >= LONG_ENOUGH) or LOOKS_RANDOM.fullmatch(part):
+            if (is_named and len(part) >= LONG_ENOUGH) or LOOKS_RANDOM.search(part):
                 self._plain |= forms
 
     def out_of_error(self, text: object) -> str:
@@ -64,7 +64,7 @@ def _parts(name: str, given: object) -> Iterator[tuple[str, str]]:
     words = pairwise([name, *filter(None, WORD.findall(value))])
     yield from ((before, word) for before, word in words if not re.match("--|Bearer$", word))
     for login in LOGIN.findall(value):
-        yield "password", login.partition(":")[2] or login
+        yield from (("password", part) for part in (login, login.partition(":")[2]) if part)
         yield "password", base64.b64encode(unquote(login).encode(errors="replace")).decode()
 
 

@@ -142,8 +142,14 @@ def test_observations_and_warnings_are_cleaned_too(caplog):
 
 
 def test_a_result_keeps_the_settings_that_are_no_keys(tmp_path):
-    settings = ["Europe/Madrid", "eu-central-1", str(tmp_path), "true"]
-    keys = ["correct-horse", "a1b2c3d4e5f6a7b8c9d0e1"]
-    names = ["--zone", "REGION", "", "USE_AUTH", "DB_PASSWORD", ""]
-    secrets = Secrets(zip(names, settings + keys, strict=True))
-    assert [*map(secrets.out_of_result, settings + keys)] == [*settings, "[key]", "[key]"]
+    settings = {"--zone": "Europe/Madrid", "PROJECT": "my-project-2024-prod", "USE_AUTH": "true"}
+    keys = {
+        "DB_PASSWORD": "correct-horse",
+        "X-Own": KEY,
+        "": "123e4567-e89b-12d3-a456-4266a4174000",
+    }
+    database = "postgres://anna:pw12@localhost/shop"
+    secrets = Secrets([*settings.items(), *keys.items(), ("", tmp_path), ("", database)])
+    assert all(secrets.out_of_result(kept) == kept for kept in [*settings.values(), str(tmp_path)])
+    assert {*map(secrets.out_of_result, keys.values())} == {"[key]"}
+    assert secrets.out_of_result(database) == "postgres://[key]@localhost/shop"
