@@ -1,5 +1,6 @@
 """A client for a server's address: which key it carries, and whether it goes through a proxy."""
 
+import json
 import re
 import socket
 from contextlib import suppress
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 
 from agentlib.i18n import _
 from agentlib.messages import ModelError
-from agentlib.models.refusals import UNPARSED_CALL
+from agentlib.models.refusals import as_malformed_call, read_fault
 from agentlib.models.settings import setting
 
 if TYPE_CHECKING:  # the SDK takes a second to load, so each function imports it when called
@@ -20,6 +21,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 OLLAMA_PORT = 11434
 PLACEHOLDER_KEY = "no-key-needed"
 TIMEOUT_SECONDS = 120
+SDK_HEADER = re.compile(r"X-Stainless-|Accept|Content-Type|User-Agent")
 
 
 def http_library() -> Any:
@@ -63,6 +65,14 @@ def connect_to_ollama() -> "OpenAI":
     client = connect(url.rstrip("/").removesuffix("/v1") + "/v1", PLACEHOLDER_KEY)
     vars(client)["is_ollama"] = True
     return client
+
+
+def given_to(client: "OpenAI", options: dict[str, Any]) -> list[tuple[str, object]]:
+    """All that a call carries beside its body, by name. Any of it may be a key."""
+    headers = {**client.default_headers, **options.get("extra_headers", {})}
+    query = {**client.default_query, **options.get("extra_query", {})}
+    given = [*headers.items(), *query.items(), ("key", client.api_key), ("", str(client.base_url))]
+    return [(n, v) for n, v in given if isinstance(v, str) and not SDK_HEADER.match(n)]
 
 
 def is_openai(host: str) -> bool:
@@ -131,5 +141,7 @@ def _http_client(host: str) -> Any:
 
 def _keep_mistakes(response: Any) -> None:
     """The SDK quietly repeats a call after a 500. If the fault was the model's, it should hear."""
-    if response.status_code == 500 and UNPARSED_CALL.search(response.read().decode("latin-1")):
-        response.headers["x-should-retry"] = "false"
+    if response.status_code == 500:
+        with suppress(ValueError, RecursionError):
+            if as_malformed_call(500, read_fault(json.loads(response.read()))):
+                response.headers["x-should-retry"] = "false"
