@@ -2,24 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from agentcourse.api import get_client, practice_client
-from agentcourse.browser import IN_A_BROWSER
-from agentcourse.comparing import side_by_side
-from agentcourse.documents import handbook
-from agentcourse.exercises import exercise
-from agentcourse.overview import progress
+from agentcourse.course import IN_A_BROWSER
+from agentcourse.learning.exercises import exercise
+from agentcourse.learning.progress import progress
+from agentcourse.learning.progress_file import stop_recording
 from agentcourse.real import real_model
-from agentcourse.record import stop_recording
-from agentcourse.recordings import recording
+from agentcourse.real.saved_runs import recording
 from agentcourse.scoring import Task, evaluate, shop_rules, shop_tasks
+from agentcourse.simulated_api import get_client, practice_client
 from agentcourse.watching import watch
+from agentcourse.watching.comparing import side_by_side
 from agentcourse.worlds import Kitchen, Shop
+from agentcourse.worlds.documents import handbook
 from agentlib.i18n import set_language
 
 if TYPE_CHECKING:
-    from agentcourse.handing_in.widget import HandInForm
-    from agentcourse.markup import Shown
-    from agentcourse.quizzes.widget import Quiz
+    from agentcourse.course.markup import Shown
+    from agentcourse.credit.handing_in.widget import HandInForm
+    from agentcourse.learning.quizzes.widget import Quiz
 
 __all__ = [
     "Kitchen",
@@ -46,7 +46,7 @@ __all__ = [
 
 def quiz(lesson: str | int) -> "Quiz":
     """A lesson's quiz, such as quiz("01"). Make this the last line of a cell."""
-    from agentcourse.quizzes.widget import Quiz  # ipywidgets is slow to load
+    from agentcourse.learning.quizzes.widget import Quiz  # ipywidgets is slow to load
 
     return Quiz(lesson)
 
@@ -54,9 +54,9 @@ def quiz(lesson: str | int) -> "Quiz":
 def hand_in() -> "HandInForm | Shown":
     """A form that scores your saved work, and makes the one file to hand in."""
     if IN_A_BROWSER:
-        from agentcourse.handing_in.so_far import points_so_far
+        from agentcourse.credit.handing_in.so_far import points_so_far
 
         return points_so_far()
-    from agentcourse.handing_in.widget import HandInForm
+    from agentcourse.credit.handing_in.widget import HandInForm
 
     return HandInForm()

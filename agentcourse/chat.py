@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from agentcourse.markup import render
+from agentcourse.course.markup import render
 from agentlib import Agent, Run, trim
 from agentlib.i18n import _
 from agentlib.messages import Message

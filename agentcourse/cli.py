@@ -9,15 +9,16 @@ from pathlib import Path
 
 import click
 
-from agentcourse import course, overview
-from agentcourse.classroom.command import new_class, release, verify
-from agentcourse.classroom.folder import SETTING, class_file, current_class
-from agentcourse.classroom.options import with_a_class
+from agentcourse import course
+from agentcourse.catalogue.folder import SETTING, class_file, current_class
+from agentcourse.catalogue.options import with_a_class
 from agentcourse.copies.command import update
 from agentcourse.copies.first import copy_course
 from agentcourse.copies.writing import is_disk_full
-from agentcourse.grading.command import grade
-from agentcourse.handing_in.command import hand_in, load
+from agentcourse.credit.command import new_class, release, verify
+from agentcourse.credit.grading.command import grade
+from agentcourse.credit.handing_in.command import hand_in, load
+from agentcourse.learning.progress import progress as progress_so_far
 from agentcourse.site.command import site
 from agentlib import ModelError
 from agentlib.i18n import _, language, languages, ngettext, set_language
@@ -182,8 +183,8 @@ def doctor() -> None:
 @main.command()
 def local() -> None:
     """Download a small real model (0.7 GB), select it, and try it."""
-    from agentcourse.doctor import Trouble
     from agentcourse.real.install import install
+    from agentcourse.real.trying import Trouble
 
     os.chdir(course.course_folder() or Path.cwd())
     try:
@@ -198,7 +199,7 @@ def local() -> None:
 @main.command()
 def progress() -> None:
     """Show which exercises you have passed."""
-    click.echo(overview.progress())
+    click.echo(progress_so_far())
 
 
 @main.command(context_settings=PASS_ON)

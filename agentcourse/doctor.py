@@ -14,18 +14,14 @@ from packaging.requirements import Requirement
 
 from agentcourse.real import recordings
 from agentcourse.real.model import is_installed
-from agentlib import Agent, Budget, ModelError
+from agentcourse.real.trying import Trouble, try_a_tool_call
+from agentlib import ModelError
 from agentlib.i18n import _
-from agentlib.messages import Model
 from agentlib.models import get_model
 from agentlib.models.settings import env_file, setting
 from agentlib.support.replies import model_label
 
 WIDGET_MANAGERS = {"7": "3", "8": "5"}  # the browser's half of each ipywidgets release
-
-
-class Trouble(Exception):
-    """What is wrong, and what to do."""
 
 
 def examine() -> Iterator[tuple[bool, str]]:
@@ -129,20 +125,3 @@ def _settings() -> str:
 
 def _model() -> str:
     return model_label(get_model())
-
-
-def try_a_tool_call(model: Model) -> str:
-    def get_user_data(user_id: int) -> dict[str, object]:
-        """Get a user by id."""
-        return {"id": user_id, "name": "Anna"}
-
-    run = Agent(model, [get_user_data], budget=Budget(cycles=3)).run("Who is user 123?")
-    if not any(each.status == "ok" for each in run.observations):
-        raise Trouble(
-            _("the model replied, but made no valid request. Choose one that is trained for tools.")
-        )
-    if "Anna" not in (run.answer or ""):
-        raise Trouble(
-            _("the tool ran, but the model didn't answer from its result. Try a larger model.")
-        )
-    return _("the model asked for get_user_data, read the result and answered")

@@ -7,7 +7,7 @@ from typing import Any
 from openai import OpenAI
 
 from agentlib.models import ChatModel, listening
-from agentlib.models.connection import http_library
+from agentlib.models.served.connection import http_library
 
 PIECES: dict[str, dict[str, Any]] = {
     "prose": {"content": "word "},

@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from agentcourse import real_model
-from agentcourse.recordings import get_user_data
+from agentcourse.real.saved_runs import get_user_data
 from agentlib import Agent
 from agentlib.views import handout
 from scripts.bootstrap import ROOT

@@ -16,9 +16,9 @@ from typing import Literal
 import click
 from nbformat import NotebookNode
 
+from agentcourse.catalogue import blanks
 from agentcourse.copies.parts import LIST
-from agentcourse.exercises import blanks
-from agentcourse.exercises.exercise import solutions_file
+from agentcourse.learning.exercises.exercise import solutions_file
 from agentcourse.real import recordings
 from agentlib.support.files import write_whole
 from scripts import (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from babel.messages.extract import extract_from_file
 
-from agentcourse.quizzes.questions import questions_in
+from agentcourse.learning.quizzes.questions import questions_in
 from scripts import notebooks, translation
 from scripts.bootstrap import ROOT
 from scripts.lessons import english_notebooks, lessons

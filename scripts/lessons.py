@@ -24,7 +24,7 @@ def gaps() -> Iterator[str]:
         for name in (
             f"solutions/{path.name}",
             f"agentcourse/checks/lesson{number}.py",
-            f"agentcourse/quizzes/lesson{number}.toml",
+            f"agentcourse/learning/quizzes/lesson{number}.toml",
         ):
             if not (ROOT / name).exists():
                 yield f"Lesson {number} has no {name}."

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from agentcourse.notebook_files import is_as_built, read, tags, tidied, to_json
+from agentcourse.course.notebook_files import is_as_built, read, tags, tidied, to_json
 from scripts import evidence
 from scripts.kernels import AsyncManager
 

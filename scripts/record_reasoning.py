@@ -10,7 +10,7 @@ from datetime import date
 from functools import partial
 from importlib.metadata import version
 
-from agentcourse.recordings import FOLDER, get_user_data
+from agentcourse.real.saved_runs import FOLDER, get_user_data
 from agentlib import Agent, Budget
 from agentlib.models.local import LocalModel
 from agentlib.models.streaming import listening

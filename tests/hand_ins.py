@@ -11,12 +11,12 @@ from types import SimpleNamespace
 
 from click.testing import CliRunner
 
-from agentcourse.classroom.command import EXAMPLE
 from agentcourse.cli import main
-from agentcourse.exercises.exercise import solutions_file
-from agentcourse.grading.corrections import owners_csv
-from agentcourse.grading.grades import Mark
-from agentcourse.grading.marking import Marking
+from agentcourse.credit.command import EXAMPLE
+from agentcourse.credit.grading.corrections import owners_csv
+from agentcourse.credit.grading.grades import Mark
+from agentcourse.credit.grading.marking import Marking
+from agentcourse.learning.exercises.exercise import solutions_file
 
 RIGHT = json.loads(solutions_file("en").read_bytes())
 RIGHT["weather-forecast"] = """from agentlib import ToolError

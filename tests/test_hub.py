@@ -9,7 +9,7 @@ import pytest
 from traitlets.config.loader import PyFileConfigLoader
 
 from agentcourse.course import INDEX, course_folder
-from agentcourse.record import SETTING, note_progress, read_progress
+from agentcourse.learning.progress_file import SETTING, note_progress, read_progress
 from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="JupyterHub doesn't run on Windows")

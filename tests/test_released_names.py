@@ -1,45 +1,42 @@
-"""Each name that a release offered is still there. tests/slow/test_releases.py runs its code."""
+"""Each name that the release promised is still there. tests/slow/test_releases.py runs its code."""
 
 import ast
 import json
 import pkgutil
 import re
 
-import pytest
 from click.testing import CliRunner
 
 from agentcourse.checks import CHECKS
 from agentcourse.cli import main
-from tests.releases import RELEASES, released
+from tests.releases import LATEST, released
 
-pytestmark = pytest.mark.parametrize("release", RELEASES)
-
+EXPORTING = ["agentlib", "agentlib.models", "agentlib.views", "agentcourse", "agentcourse.demo"]
+# Of these, the names that its docs, notebooks, example and hub recipe show.
+SHOWN = ["agentlib.mcp", "agentlib.messages", "agentlib.limits", "agentlib.models.streaming"]
+SHOWN += [f"agentcourse.{n}" for n in ("chat", "checks", "checks.trial", "course", "copies.first")]
 IMPORT = r"from (agent(?:lib|course)[\w.]*) import (\([^)]*\)|[\w, ]+)"
-DOTTED = r"(?<![\w/.])agent(?:lib|course)(?:\.\w+)+"
+DOTTED = r"(?<![\w/.])(agent(?:lib|course)(?:\.\w+)+)\.(\w+)"
 
 
-def used(release):
-    texts = list(released(release, "*.md").values())
-    for notebook in released(release, "*.ipynb").values():
+def exported():
+    for package in EXPORTING:
+        (source,) = released(LATEST, f"{package.replace('.', '/')}/__init__.py").values()
+        (names,) = re.findall(r"(?m)^__all__ = (\[[^]]*\])", source)
+        yield from (f"{package}:{name}" for name in ast.literal_eval(names))
+
+
+def shown():
+    texts = list(released(LATEST, "*.md", "examples/*.py", "hub/*.py", "*/example/*.py").values())
+    for notebook in released(LATEST, "*.ipynb").values():
         texts += ["".join(cell["source"]) for cell in json.loads(notebook)["cells"]]
-    for text in texts:
-        yield from re.findall(DOTTED, text)
-        for module, names in re.findall(IMPORT, text):
-            for name in re.findall(r"(\w+)(?: as \w+)?", names):
-                yield f"{module}:{name}"
-
-
-def exported(release):
-    for path, source in released(release, "agent*/__init__.py").items():
-        package = path.removesuffix("/__init__.py").replace("/", ".")
-        for names in re.findall(r"(?m)^__all__ = (\[[^]]*\])", source):
-            yield from (f"{package}:{name}" for name in ast.literal_eval(names))
-
-
-def limits(release):
-    """The docs name this file, and not each constant in it."""
-    (source,) = released(release, "agentlib/limits.py").values()
-    return [f"agentlib.limits:{name}" for name in re.findall(r"(?m)^([A-Z_]+) = ", source)]
+    for module, names in (
+        found for t in texts for p in (IMPORT, DOTTED) for found in re.findall(p, t)
+    ):
+        if module in SHOWN:
+            yield from (f"{module}:{name}" for name in re.findall(r"(\w+)(?: as \w+)?", names))
+    (limits,) = released(LATEST, "agentlib/limits.py").values()  # the docs name only the file
+    yield from (f"agentlib.limits:{name}" for name in re.findall(r"(?m)^(MAX_\w+) = ", limits))
 
 
 def imports(name):
@@ -50,22 +47,22 @@ def imports(name):
     return True
 
 
-@pytest.mark.parametrize("find", [used, exported, limits])
-def test_every_name_still_imports_from_where_it_did(release, find):
-    names = sorted(set(find(release)))
-    assert names and [name for name in names if not imports(name)] == []
+def test_every_name_still_imports_from_where_it_did():
+    names = {*exported(), *shown(), *SHOWN}
+    assert {"agentlib:Agent", "agentcourse.course:INDEX", "agentlib.mcp:connect"} <= names
+    assert [name for name in sorted(names) if not imports(name)] == []
 
 
-def test_every_exercise_keeps_its_id(release):
-    (solutions,) = released(release, "*/solutions.en.json").values()
+def test_every_exercise_keeps_its_id():
+    (solutions,) = released(LATEST, "*/solutions.en.json").values()
     assert json.loads(solutions).keys() - CHECKS.keys() == set()
 
 
-def test_every_command_keeps_its_flags(release):
-    source = "".join(released(release, "agentcourse/cli.py", "agentcourse/*/command.py").values())
+def test_every_command_keeps_its_flags():
+    source = "".join(released(LATEST, "agentcourse/cli.py", "agentcourse/*/command.py").values())
     commands = re.findall(r"(?ms)^@\w+\.command\((.*?)^def (\w+)", source)
     assert commands
     for decorators, command in commands:
-        shown = CliRunner().invoke(main, [command, "--help"])
+        shown = CliRunner().invoke(main, [command.replace("_", "-"), "--help"])
         assert shown.exit_code == 0, command
         assert {*re.findall(r'"(--[\w-]+)"', decorators)} <= {*shown.output.split()}

@@ -3,11 +3,11 @@
 from functools import wraps
 from typing import Any
 
-from agentcourse.api import practice_client
 from agentcourse.checks import samples
 from agentcourse.checks.loops import Script, WrongApi, follow, one_request
 from agentcourse.checks.samples import ask, ask_user
 from agentcourse.checks.trial import Trial, check, code
+from agentcourse.simulated_api import practice_client
 from agentlib import Run, describe
 from agentlib.i18n import N_, _
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from agentcourse.browser import IN_A_BROWSER
 from agentcourse.checks import samples
 from agentcourse.checks.samples import ask
 from agentcourse.checks.trial import NotOffered, Trial, check, code
+from agentcourse.course import IN_A_BROWSER
 from agentlib import Tool, describe, execute
 from agentlib.i18n import N_, _
 

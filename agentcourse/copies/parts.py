@@ -29,7 +29,8 @@ SETUP = (
     "scripts/systems.py",
 )
 SHIPPED = MATERIAL + MATERIAL_FILES + PACKAGES + SETUP
-EXAMPLE = "agentcourse/classroom/example/"  # it has a solution, which a class may make count
+SHOWN_SOLUTIONS = "agentcourse/learning/exercises/solutions."  # a file for each language
+EXAMPLE = "agentcourse/catalogue/example/"  # it has a solution, which a class may make count
 
 
 def material_of(original: Path) -> dict[str, Path]:

@@ -7,13 +7,13 @@ from pathlib import Path
 from agentcourse.copies import manifest
 from agentcourse.copies.finishing import finish
 from agentcourse.copies.manifest import fingerprint
-from agentcourse.copies.parts import EXAMPLE, files_in, material_of, program_of
+from agentcourse.copies.parts import EXAMPLE, SHOWN_SOLUTIONS, files_in, material_of, program_of
 from agentcourse.copies.writing import Content, change, fingerprint_of, free_name
 from agentcourse.course import CLASS, INDEX
-from agentcourse.notebook_files import is_as_built
+from agentcourse.course.notebook_files import is_as_built
 
 EARLIER = ".before-update"
-WITH_SOLUTIONS = ("solutions/", "agentcourse/exercises/solutions.", EXAMPLE)
+WITH_SOLUTIONS = ("solutions/", EXAMPLE)
 CLASS_FILE, INDEX_NAME = f"{CLASS}/class.toml", Path(INDEX).name
 
 
@@ -49,7 +49,12 @@ class _Update:
         parts = {name.partition("/")[0] for name in self.sources}
         present = [path for part in sorted(parts) for path in files_in(self.folder / part)]
         for name in dict.fromkeys([*self.sources, *map(self._name_of, present)]):
-            if self.keeps_class and (name.startswith(WITH_SOLUTIONS) or name.endswith(INDEX_NAME)):
+            is_edited = name.endswith(INDEX_NAME) or name.startswith(
+                SHOWN_SOLUTIONS
+            )  # by a release
+            if self.keeps_class and (
+                name.startswith(WITH_SOLUTIONS) or (is_edited and name in self.hashes)
+            ):
                 continue
             self._bring(name) if name in self.sources else self._retire(name)
         self.contents[manifest.NAME] = manifest.as_bytes(self.hashes, self.made)

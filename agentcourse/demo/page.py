@@ -10,12 +10,12 @@ from functools import partial
 import ipywidgets as widgets
 from IPython.display import publish_display_data
 
+from agentcourse.course.markup import render
 from agentcourse.demo import bookmark, cast, changes
 from agentcourse.demo.panel import Panel
 from agentcourse.demo.scenarios import scenarios
 from agentcourse.demo.screen import screen
 from agentcourse.demo.talk import Talk
-from agentcourse.markup import render
 from agentcourse.real import recordings
 from agentlib.i18n import _
 from agentlib.views.picture import invitation

@@ -5,10 +5,10 @@ from functools import cache, partial
 
 import ipywidgets as widgets
 
+from agentcourse.course.markup import render
 from agentcourse.demo import cast, changes
 from agentcourse.demo.talk import Talk
 from agentcourse.demo.worlds import mishap_titles
-from agentcourse.markup import render
 from agentlib.i18n import _
 from agentlib.views import wording
 from agentlib.views.reply_form import ReplyForm

@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from agentcourse.classroom import material
-from agentcourse.classroom.folder import class_file
-from agentcourse.classroom.mistakes import ClassError
+from agentcourse.catalogue import material
+from agentcourse.catalogue.errors import ClassError
+from agentcourse.catalogue.folder import class_file
 from agentcourse.demo.worlds import World, kitchen, no_world, shop
 from agentcourse.real import real_model
-from agentcourse.recordings import recording
+from agentcourse.real.saved_runs import recording
 from agentlib import by_effect
 from agentlib.i18n import _, language
 from agentlib.messages import Model

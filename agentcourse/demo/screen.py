@@ -1,8 +1,8 @@
 """What the room sees: a function from the talk's state to HTML."""
 
+from agentcourse.course.markup import render
 from agentcourse.demo.looking import Look
 from agentcourse.demo.talk import Talk
-from agentcourse.markup import render
 from agentlib.i18n import _
 from agentlib.models.local.model import Chances, Writing
 from agentlib.views.inside import token_frames

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from agentcourse.recordings import get_user_data
+from agentcourse.real.saved_runs import get_user_data
 from agentcourse.worlds import Kitchen, Shop
 from agentlib import Tool, tool
 from agentlib.i18n import _

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from agentcourse.doctor import try_a_tool_call
+from agentcourse.real.trying import try_a_tool_call
 from agentlib.i18n import _
 from agentlib.models import LocalModel
 from agentlib.models.local import GRANITE, weights

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from agentcourse.browser import IN_A_BROWSER
+from agentcourse.course import IN_A_BROWSER
 from agentcourse.real.difference import difference
 from agentcourse.real.recordings import Library
 from agentlib.i18n import _

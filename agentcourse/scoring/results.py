@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from agentcourse.markup import render
+from agentcourse.course.markup import render
 from agentlib import Run
 from agentlib.i18n import ngettext
 from agentlib.views.plot_data import has_matplotlib

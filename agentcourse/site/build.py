@@ -3,15 +3,16 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agentcourse.classroom.folder import Class
-from agentcourse.classroom.release import release_files
+from agentcourse.catalogue.folder import Class
 from agentcourse.copies.parts import PACKAGES, SETUP
 from agentcourse.copies.writing import Content, Output
+from agentcourse.credit.release import release_files
 from agentcourse.site.lite import build_lite
 from agentcourse.site.pages import RUN, pages
 from agentcourse.site.stored import stored_outputs
 
-# Of the packages, these parts can't run in a browser.
+# Of the packages, the second parts can't run in a browser, but for the first.
+IN_BROWSER = ("agentcourse/site/in_browser/", "agentcourse/site/__init__.py")
 UNUSED = ("agentcourse/site/", "agentcourse/jupyter/", "agentcourse/copies/releases/")
 NO_JEKYLL = ".nojekyll"  # without it, GitHub Pages drops the files that begin with _
 
@@ -21,8 +22,12 @@ def build_site(output: Output, found: Class | None) -> None:
     code = {name: release[name] for name in release if name.partition("/")[0] in PACKAGES}
     shown = [n for n in release if n not in code and n not in SETUP and not n.startswith(".")]
     files = {name: release[name] for name in shown if not name.endswith("/demo.ipynb")}
-    packages = {name: content for name, content in code.items() if not name.startswith(UNUSED)}
-    packages["agentcourse/browser/stored.json"] = stored_outputs(files)
+    packages = {
+        name: content
+        for name, content in code.items()
+        if name.startswith(IN_BROWSER) or not name.startswith(UNUSED)
+    }
+    packages["agentcourse/site/in_browser/stored.json"] = stored_outputs(files)
     with TemporaryDirectory(prefix="agentcourse-") as scratch:
         build_lite(Path(scratch, RUN), files, packages)
         built = filter(Path.is_file, sorted(Path(scratch).rglob("*")))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from agentcourse.classroom.command import is_sound
-from agentcourse.classroom.folder import current_class
-from agentcourse.classroom.options import with_a_class
+from agentcourse.catalogue.folder import current_class
+from agentcourse.catalogue.options import with_a_class
 from agentcourse.copies.writing import Output
 from agentcourse.course import ORIGINAL, course_folder
+from agentcourse.credit.command import is_sound
 from agentlib.i18n import _
 
 

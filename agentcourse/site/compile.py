@@ -8,7 +8,12 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-FIRST = ("piplite", "pyodide_kernel", "agentcourse.quizzes.widget", "agentlib.views.stepper")
+FIRST = (
+    "piplite",
+    "pyodide_kernel",
+    "agentcourse.learning.quizzes.widget",
+    "agentlib.views.stepper",
+)
 
 
 def bytecode(source: bytes, name: str) -> bytes:
@@ -22,7 +27,7 @@ def bytecode(source: bytes, name: str) -> bytes:
 def main() -> None:
     for name in FIRST:
         import_module(name)
-    import_module("agentlib").describe([import_module("agentcourse.recordings").get_user_data])
+    import_module("agentlib").describe([import_module("agentcourse.real.saved_runs").get_user_data])
     files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
     installed = site.getsitepackages()[0]
     with ZipFile("/packages.zip", "w") as packages, ZipFile("/stdlib.zip", "a") as stdlib:

@@ -15,10 +15,11 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from agentcourse import Kitchen, real_model
 from agentcourse.course import CLASS
-from agentcourse.markup import render
-from agentcourse.notebook_files import tags
+from agentcourse.course.markup import render
+from agentcourse.course.notebook_files import tags
+from agentcourse.real import real_model
+from agentcourse.worlds import Kitchen
 from agentlib import Agent
 from agentlib.i18n import _, in_language, languages
 from agentlib.views.stage import last_step, stage, style

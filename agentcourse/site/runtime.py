@@ -42,7 +42,7 @@ def add_python(lite: Path, packages: Mapping[str, bytes]) -> dict[str, Any]:
         homes = {name: wheel.name for wheel in later for name in _imports(wheel)}
         for wheel in later:
             shutil.copy(wheel, folder)
-        listed = {"agentcourse/browser/on-demand.json": json.dumps(homes).encode()}
+        listed = {"agentcourse/site/in_browser/on-demand.json": json.dumps(homes).encode()}
         loaded["agentcourse"] = _bundled({**packages, **_markupsafe(), **listed}, folder)
         loaded["bytecode"] = _compiled(pyodide, list(loaded.values()), folder)
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
@@ -50,7 +50,7 @@ def add_python(lite: Path, packages: Mapping[str, bytes]) -> dict[str, Any]:
     (folder / (name := _named("lock.json", text := json.dumps(lock).encode()))).write_bytes(text)
     options: dict[str, object] = {"lockFileURL": f"./{FOLDER}/{name}", "packages": list(loaded)}
     if packages:
-        options["env"] = {"PYTHONSTARTUP": f"{INSTALLED}/agentcourse/browser/startup.py"}
+        options["env"] = {"PYTHONSTARTUP": f"{INSTALLED}/agentcourse/site/in_browser/startup.py"}
     return {
         "pyodideUrl": f"./{FOLDER}/pyodide.mjs",
         "disablePyPIFallback": True,

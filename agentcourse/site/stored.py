@@ -7,9 +7,8 @@ from typing import Any
 
 import nbformat
 
-from agentcourse.browser import AT_HOME
-from agentcourse.course import ORIGINAL
-from agentcourse.notebook_files import tags
+from agentcourse.course import AT_HOME, ORIGINAL
+from agentcourse.course.notebook_files import tags
 from agentlib.i18n import languages
 
 

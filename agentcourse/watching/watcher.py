@@ -1,4 +1,4 @@
-"""Stand-ins for the model and the tools, and a line tracer, which together feed a Record."""
+"""Runs a learner's loop with stand-ins for its model and tools, and notes what it really does."""
 
 import traceback
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ from typing import Any
 
 from agentcourse.watching.bypass import code_of, tool_running_in, until_it_ends
 from agentcourse.watching.faults import Open
-from agentcourse.watching.record import Record
+from agentcourse.watching.reconstruction import Reconstruction
 from agentcourse.watching.source import trace_of
 from agentcourse.watching.tracer import Endless, Tracer
 from agentcourse.watching.truth import spellings
@@ -48,8 +48,8 @@ def watch_with_result(
     table = by_name(tools)
     trace, shift = trace_of(my_loop)
     run = Run(goal, model_label(model), describe(table), [], staging=Staging.of(table, trace))
-    record = Record(run, trace)
-    watcher = Watcher(my_loop, list(table.values()), record, max_cycles, shift)
+    rebuilt = Reconstruction(run, trace)
+    watcher = Watcher(my_loop, list(table.values()), rebuilt, max_cycles, shift)
     stand_ins = {name: watcher.tool(tool) for name, tool in table.items()}
     watcher.table, returned = stand_ins, None
     error: BaseException | None = None
@@ -60,7 +60,7 @@ def watch_with_result(
         error = raised
     error = watcher.unrecorded or error  # whatever the loop made of that, it isn't to blame
     stop = _stop(error, watcher.tracer.stopped)
-    record.ended(stop, None if stop == "endless" else error, returned)
+    rebuilt.ended(stop, None if stop == "endless" else error, returned)
     return run, returned
 
 
@@ -80,9 +80,14 @@ def _names(tool: Tool) -> list[str]:
 
 class Watcher:
     def __init__(
-        self, loop: Callable[..., Any], tools: list[Tool], record: Record, cycles: int, shift: int
+        self,
+        loop: Callable[..., Any],
+        tools: list[Tool],
+        rebuilt: Reconstruction,
+        cycles: int,
+        shift: int,
     ) -> None:
-        self.tools, self.record, self.max_cycles, self.shift = tools, record, cycles, shift
+        self.tools, self.rebuilt, self.max_cycles, self.shift = tools, rebuilt, cycles, shift
         self.tracer = Tracer(loop)
         self.codes = {code_of(tool.function) for tool in tools}
         self.calls = 0
@@ -97,12 +102,12 @@ class Watcher:
         def stand_in(messages: Any, specs: Any) -> Reply:
             self.tracer.stop_if(False)  # for a loop that has been stopped, and has carried on
             self.calls += 1
-            self.record.model_called(messages, specs)
+            self.rebuilt.model_called(messages, specs)
             self.tracer.stop_if(self.calls > self.max_cycles)
             try:
                 with self._inside():
                     reply = model(messages, specs)
-                    self.record.model_replied(accept_reply(reply, set()))
+                    self.rebuilt.model_replied(accept_reply(reply, set()))
             except NotRecorded as missing:
                 self.unrecorded, self.tracer.stopped = missing, True
                 raise Endless from None  # so that the loop can't catch it and ask again
@@ -117,7 +122,7 @@ class Watcher:
         def stand_in(*args: Any, **kwargs: Any) -> Any:
             if self.depth:  # `execute` is calling, and its observation will say it all
                 return tool.function(*args, **kwargs)
-            self.tracer.stop_if(len(self.record.run.events) > MAX_EVENTS)
+            self.tracer.stop_if(len(self.rebuilt.run.events) > MAX_EVENTS)
             ended = self._begins(tool, dict(zip(_names(tool), args, strict=False)) | kwargs)
             try:
                 result = tool.function(*args, **kwargs)
@@ -134,7 +139,7 @@ class Watcher:
         self.depth += 1  # also while it is recorded: a learner's `__repr__` is no part of the loop
         request = Request(id="", tool=tool.name, parameters=as_written(given))
         asked = self._asked(request, tool)
-        self.record.run.resume()
+        self.rebuilt.run.resume()
 
         def ended(result: Any, error: BaseException | None) -> None:
             if error is not None:
@@ -143,7 +148,7 @@ class Watcher:
             else:  # turning a generator into text would use it up, and change what the loop gets
                 text = repr(result) if isinstance(result, Iterator) else shorten(to_text(result))
                 observation = Observation(request, "ok", text, True)
-            self.record.executed(asked, observation, checked=False)
+            self.rebuilt.executed(asked, observation, checked=False)
             if asked:
                 asked.spelled = spellings(result if error is None else error)
             self.depth, self.tracer.idle_lines = self.depth - 1, 0
@@ -161,7 +166,7 @@ class Watcher:
 
         waiting = [
             each
-            for each in self.record.open
+            for each in self.rebuilt.open
             if each.observation is None and each.request["tool"] == call["tool"]
         ]
         matching = [each for each in waiting if meant(each.request) == meant(call)]
@@ -180,7 +185,7 @@ class Watcher:
         if self.depth:
             return None
         if frame.f_code is execute.__code__:
-            self.record.run.resume()
+            self.rebuilt.run.resume()
             self.depth += 1
             return self._in_execute
         if frame.f_code in self.codes and (tool := tool_running_in(frame, self.tools)):
@@ -198,7 +203,7 @@ class Watcher:
                     id=str(asked.get("id")), tool=str(asked.get("tool", "")), parameters=parameters
                 )
                 observation = replace(observation, request={**call, "id": ""})
-                self.record.executed(self._asked(call), observation, checked=True)
+                self.rebuilt.executed(self._asked(call), observation, checked=True)
         return self._in_execute
 
     def _in_loop(self, frame: FrameType, event: str, value: Any) -> Any:
@@ -208,9 +213,9 @@ class Watcher:
         if frame.f_code is self.tracer.code:
             self._follow_the_list(frame.f_locals)
         if event == "line":
-            self.tracer.count_line(frame, too_much=len(self.record.run.events) > MAX_EVENTS)
+            self.tracer.count_line(frame, too_much=len(self.rebuilt.run.events) > MAX_EVENTS)
             if frame.f_code is self.tracer.code:
-                self.record.line = frame.f_lineno + self.shift
+                self.rebuilt.line = frame.f_lineno + self.shift
         return self._in_loop
 
     def _follow_the_list(self, variables: dict[str, Any]) -> None:
@@ -218,16 +223,16 @@ class Watcher:
         if isinstance(self.handed, list):
             self.list_name = self.list_name or next(names, None)
         if isinstance(messages := variables.get(self.list_name or ""), list):
-            self.record.edits.note(self.record.line, messages)
+            self.rebuilt.edits.note(self.rebuilt.line, messages)
 
     def _notice(self, variables: list[Any]) -> None:
-        if self.table is not None and len(self.table) != len(self.record.run.specs):
+        if self.table is not None and len(self.table) != len(self.rebuilt.run.specs):
             self.table = None
-            self.record.tools_changed()
-        for each, request in zip(self.record.open, self.requests, strict=False):
+            self.rebuilt.tools_changed()
+        for each, request in zip(self.rebuilt.open, self.requests, strict=False):
             if any(value is request for value in variables):
-                self.record.announce(each)
+                self.rebuilt.announce(each)
         if isinstance(self.handed, list) and self.handed:
             for value in (self.handed, *variables):
                 if isinstance(value, list) and value and value[0] is self.handed[0]:
-                    self.record.look_for_observations(value)
+                    self.rebuilt.look_for_observations(value)

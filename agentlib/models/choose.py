@@ -4,14 +4,14 @@ from typing import Any
 
 from agentlib.i18n import _
 from agentlib.messages import Model, ModelError
-from agentlib.models.chat import ChatModel
-from agentlib.models.connection import connect_to_ollama
 from agentlib.models.local import LocalModel
 from agentlib.models.local.weights import require_packages
-from agentlib.models.ollama import OllamaModel
 from agentlib.models.practice import PracticeModel
 from agentlib.models.practice.forced import ForcedPracticeModel
-from agentlib.models.responses import ResponsesModel
+from agentlib.models.served.chat import ChatModel
+from agentlib.models.served.connection import connect_to_ollama
+from agentlib.models.served.ollama import OllamaModel
+from agentlib.models.served.responses import ResponsesModel
 from agentlib.models.settings import setting
 
 # Neither needs `stream`: a local model always passes its text on, and rules have theirs at once.

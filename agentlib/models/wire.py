@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from agentlib.messages import Message, Request, Spec, Usage
-from agentlib.models.parameters import sendable
+from agentlib.models.served.parameters import sendable
 from agentlib.support.replies import claim_id
 
 LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")

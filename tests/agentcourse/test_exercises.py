@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from agentcourse import exercise
+from agentcourse.catalogue import blanks
 from agentcourse.checks import CHECKS
-from agentcourse.exercises import blanks
-from agentcourse.exercises.exercise import Exercise, solutions_file
+from agentcourse.learning.exercises.exercise import Exercise, solutions_file
 from scripts import notebooks
 from tests.support import untouched
 

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from agentcourse.checks import CHECKS
-from agentcourse.quizzes.questions import QUESTIONS
+from agentcourse.learning.quizzes.questions import QUESTIONS
 
 
 def test_each_lesson_has_two_or_three_questions_and_each_option_its_own_explanation():

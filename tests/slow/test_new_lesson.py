@@ -44,7 +44,7 @@ def add_lesson(folder):
     nbformat.write(new_notebook(cells=lesson, metadata=metadata), folder / LESSON)
     nbformat.write(new_notebook(cells=solutions), folder / SOLUTIONS)
     (folder / f"agentcourse/checks/lesson{NN}.py").write_text(CHECK, "utf-8")
-    (folder / f"agentcourse/quizzes/lesson{NN}.toml").write_text(QUIZ, "utf-8")
+    (folder / f"agentcourse/learning/quizzes/lesson{NN}.toml").write_text(QUIZ, "utf-8")
 
 
 def test_a_new_lesson_is_found_listed_linked_and_translated(tmp_path):

@@ -112,7 +112,7 @@ def test_what_a_browser_lacks_is_stopped_or_explained(offline_browser, plain_sit
     with Host(plain_site).serving() as host, offline_browser.new_page() as page:
         lite = Lite(page, host.url).open(FIRST)
         assert "still going round, so I stopped it" in lite.says(ENDLESS)
-        lite.says("import agentcourse.browser.kernel as kernel; kernel.SECONDS = 1")
+        lite.says("import agentcourse.site.in_browser.kernel as kernel; kernel.SECONDS = 1")
         assert "was stopped" in lite.says("while True: pass")
         assert "on your computer" in lite.says("import agentlib.mcp")
         assert "on your computer" in lite.says("import threading; threading.Thread().start()")

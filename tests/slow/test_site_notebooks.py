@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from agentcourse.browser import AT_HOME
+from agentcourse.course import AT_HOME
 from scripts import notebooks
 from tests.browser.site import Host, Lite
 from tests.support import ROOT, untouched

@@ -10,7 +10,7 @@ from email.message import EmailMessage
 from pathlib import Path
 from typing import NamedTuple
 
-from agentcourse.browser import IN_A_BROWSER
+from agentcourse.course import IN_A_BROWSER
 from agentcourse.worlds.shop import stock
 from agentcourse.worlds.shop.database import Database
 from agentcourse.worlds.shop.desk import Desk

@@ -1,7 +1,7 @@
 import pytest
 
 from agentcourse import recording
-from agentcourse.recordings import FOLDER, get_user_data
+from agentcourse.real.saved_runs import FOLDER, get_user_data
 from agentlib import Agent, Budget, ModelError, Run
 from agentlib.models import PracticeModel, ReplayModel
 from scripts.record_reasoning import get_order

@@ -1,1 +1,0 @@
-"""For lecturers: a class's assignments and own material, and the copy that its learners get."""

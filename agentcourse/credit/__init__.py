@@ -1,0 +1,1 @@
+"""A class for credit: the release that goes out, the hand-ins that come back, and the grades."""

@@ -1,0 +1,1 @@
+"""What a learner practises with: exercises, quizzes, and their progress."""

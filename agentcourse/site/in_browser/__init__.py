@@ -1,0 +1,1 @@
+"""What runs in the site's kernel, where Python has no sockets, threads or other programs."""

@@ -1,0 +1,1 @@
+"""Models behind a server: Chat Completions, Responses and Ollama, and what the three share."""
