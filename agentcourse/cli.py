@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 
 from agentcourse import course
-from agentcourse.catalogue.folder import SETTING, class_file, current_class
-from agentcourse.catalogue.options import with_a_class
+from agentcourse.class_setup.folder import SETTING, class_file, current_class
+from agentcourse.class_setup.options import with_a_class
 from agentcourse.copies.command import update
 from agentcourse.copies.first import copy_course
 from agentcourse.copies.writing import is_disk_full

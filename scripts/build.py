@@ -16,7 +16,7 @@ from typing import Literal
 import click
 from nbformat import NotebookNode
 
-from agentcourse.catalogue import blanks
+from agentcourse.class_setup import blanks
 from agentcourse.copies.parts import LIST
 from agentcourse.learning.exercises.exercise import solutions_file
 from agentcourse.real import recordings

@@ -21,6 +21,7 @@ PACKAGES = ("agentlib", "agentcourse")
 SETUP = (
     LIST,
     "start.py",
+    "hub/jupyterhub_config.py",
     "pyproject.toml",
     "requirements.txt",
     "scripts/__init__.py",
@@ -30,7 +31,7 @@ SETUP = (
 )
 SHIPPED = MATERIAL + MATERIAL_FILES + PACKAGES + SETUP
 SHOWN_SOLUTIONS = "agentcourse/learning/exercises/solutions."  # a file for each language
-EXAMPLE = "agentcourse/catalogue/example/"  # it has a solution, which a class may make count
+EXAMPLE = "agentcourse/class_setup/example/"  # it has a solution, which a class may make count
 
 
 def material_of(original: Path) -> dict[str, Path]:

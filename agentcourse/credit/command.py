@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from agentcourse import course
-from agentcourse.catalogue.folder import Class, class_file, current_class
-from agentcourse.catalogue.options import with_a_class
+from agentcourse.class_setup.folder import Class, class_file, current_class
+from agentcourse.class_setup.options import with_a_class
 from agentcourse.copies.parts import files_in
 from agentcourse.copies.writing import Output, change, require_empty
 from agentlib.i18n import _
 
-EXAMPLE = course.PACKAGE / "catalogue/example"
+EXAMPLE = course.PACKAGE / "class_setup/example"
 
 
 @click.command("new-class")

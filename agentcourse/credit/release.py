@@ -13,11 +13,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from nbformat.v4 import new_markdown_cell
 
 from agentcourse import course
-from agentcourse.catalogue import material, settings
-from agentcourse.catalogue.blanks import answers, as_json, exercise_id, without_answers
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import SOLUTIONS, Class
 from agentcourse.checks import lesson_of
+from agentcourse.class_setup import material, settings
+from agentcourse.class_setup.blanks import answers, as_json, exercise_id, without_answers
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import SOLUTIONS, Class
 from agentcourse.copies import manifest
 from agentcourse.copies.parts import EXAMPLE, LIST, SHOWN_SOLUTIONS, files_in, published_of
 from agentcourse.course.markup import render

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode, ValidationError
 
-from agentcourse.catalogue.blanks import exercise_id, without_answers
-from agentcourse.catalogue.errors import ClassError, did_you_mean
-from agentcourse.catalogue.folder import Class
-from agentcourse.catalogue.material import SCENARIOS
+from agentcourse.class_setup.blanks import exercise_id, without_answers
+from agentcourse.class_setup.errors import ClassError, did_you_mean
+from agentcourse.class_setup.folder import Class
+from agentcourse.class_setup.material import SCENARIOS
 from agentcourse.course.notebook_files import read, tags, to_json
 from agentcourse.credit.grading.grades import Graded
 from agentcourse.credit.grading.reading import Cell, Unreadable, code_cells, has_tag

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from agentcourse.catalogue import material
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import class_file
+from agentcourse.class_setup import material
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import class_file
 from agentcourse.demo.worlds import World, kitchen, no_world, shop
 from agentcourse.real import real_model
 from agentcourse.real.saved_runs import recording

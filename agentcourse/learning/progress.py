@@ -1,8 +1,8 @@
 """How far the learner has got."""
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import current_class
 from agentcourse.checks import CHECKS, LESSONS, lesson_of
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import current_class
 from agentcourse.course.markup import Shown, render
 from agentcourse.learning.progress_file import read_progress
 from agentcourse.learning.quizzes.questions import QUESTIONS

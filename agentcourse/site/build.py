@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agentcourse.catalogue.folder import Class
+from agentcourse.class_setup.folder import Class
 from agentcourse.copies.parts import PACKAGES, SETUP
 from agentcourse.copies.writing import Content, Output
 from agentcourse.credit.release import release_files

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from agentcourse.catalogue.folder import current_class
-from agentcourse.catalogue.options import with_a_class
+from agentcourse.class_setup.folder import current_class
+from agentcourse.class_setup.options import with_a_class
 from agentcourse.copies.writing import Output
 from agentcourse.course import ORIGINAL, course_folder
 from agentcourse.credit.command import is_sound

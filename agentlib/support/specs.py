@@ -32,11 +32,11 @@ class Converter:
         return parameters | {k: v for k, v in self.defaults.items() if k not in parameters}
 
 
-def inherited(function: Function) -> dict[str, Any]:
-    """The options of its source."""
+def with_inherited(options: dict[str, Any], function: Function) -> dict[str, Any]:
+    """The options of the function's source, and over them those that were given."""
     source = find(LikeItsFunction, function)
     names = ("effect", "cost", "timeout", "world", "ends_run") if source else ()
-    return {name: getattr(source, name) for name in names}
+    return {name: getattr(source, name) for name in names} | options
 
 
 def from_function(function: Function, name: str | None) -> tuple[Spec, Converter]:

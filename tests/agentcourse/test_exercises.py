@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from agentcourse import exercise
-from agentcourse.catalogue import blanks
 from agentcourse.checks import CHECKS
+from agentcourse.class_setup import blanks
 from agentcourse.learning.exercises.exercise import Exercise, solutions_file
 from scripts import notebooks
 from tests.support import untouched

@@ -10,7 +10,7 @@ from itertools import pairwise
 import nbformat
 import pytest
 
-from agentcourse.catalogue import blanks
+from agentcourse.class_setup import blanks
 from scripts import notebooks
 from tests.hand_ins import RIGHT, fill_in, put
 from tests.releases import LATEST, released, unpack

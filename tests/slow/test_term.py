@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from agentcourse.catalogue.folder import SETTING, all_checks, current_class
+from agentcourse.class_setup.folder import SETTING, all_checks, current_class
 from tests import term
 from tests.browser.lab import Lab, press, serve
 from tests.hand_ins import RIGHT, command, contents, edit, fill_in, graded, put, zipped

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agentcourse.catalogue.folder import current_class
-from agentcourse.catalogue.options import with_a_class
-from agentcourse.catalogue.settings import Assignment
+from agentcourse.class_setup.folder import current_class
+from agentcourse.class_setup.options import with_a_class
+from agentcourse.class_setup.settings import Assignment
 from agentcourse.copies.writing import Output, free_name
 from agentcourse.credit.archives import is_archive
 from agentcourse.credit.rosters.roster import read_roster
 from agentlib.i18n import _
 
 if TYPE_CHECKING:
-    from agentcourse.credit.grading.gradebook import Gradebook
     from agentcourse.credit.grading.marking import Marking
+    from agentcourse.credit.grading.platforms.gradebook import Gradebook
 
 SECONDS = click.FloatRange(min=0, min_open=True)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -122,7 +122,7 @@ def _assignments(name: str | None) -> list[Assignment]:
 
 
 def _sheet(path: Path, assignments: list[Assignment], scale: bool, regrade: bool) -> "Gradebook":
-    from agentcourse.credit.grading.gradebook import Gradebook
+    from agentcourse.credit.grading.platforms.gradebook import Gradebook
 
     if not assignments:
         raise click.UsageError(_("Assignments come from a class.toml. Give its path with --class."))

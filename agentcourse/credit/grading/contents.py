@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from agentcourse.catalogue import material
 from agentcourse.checks.trial import Check
+from agentcourse.class_setup import material
 from agentcourse.copies import manifest
 from agentcourse.course import CLASS, INDEX
 from agentcourse.credit import label

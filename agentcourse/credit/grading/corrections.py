@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from agentcourse.catalogue.errors import ClassError
+from agentcourse.class_setup.errors import ClassError
 from agentcourse.credit.grading.learners import Learner
 from agentcourse.credit.rosters.tables import as_csv, as_text, read_table
 from agentcourse.credit.rosters.words import folded

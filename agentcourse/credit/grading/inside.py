@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 from unittest.mock import patch
 
-from agentcourse.catalogue.folder import all_checks
+from agentcourse.class_setup.folder import all_checks
 from agentcourse.credit.grading.grades import Mark
 from agentcourse.learning.exercises import Exercise, Verdict
 from agentlib.i18n import in_language, language

@@ -21,7 +21,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from pydantic import TypeAdapter, ValidationError
 
-from agentcourse.catalogue.folder import SETTING, class_file
+from agentcourse.class_setup.folder import SETTING, class_file
 from agentcourse.copies.writing import is_disk_full
 from agentcourse.course import INDEX
 from agentcourse.credit.grading.grades import Mark

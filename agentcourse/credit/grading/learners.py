@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from agentcourse.credit.grading.grades import Graded, Mark, keep_best
-from agentcourse.credit.grading.names import Account
 from agentcourse.credit.grading.owners import Claim, signatures
+from agentcourse.credit.grading.platforms.names import Account
 from agentcourse.credit.rosters.roster import Person, Roster
 from agentcourse.credit.rosters.words import folded, is_in
 from agentlib.i18n import _

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
-from agentcourse.catalogue.folder import all_checks, current_class
-from agentcourse.catalogue.settings import Assignment, tidy
 from agentcourse.checks import lesson_of
+from agentcourse.class_setup.folder import all_checks, current_class
+from agentcourse.class_setup.settings import Assignment, tidy
 from agentcourse.course import ORIGINAL
 from agentcourse.credit.grading.answered import Answered
 from agentcourse.credit.grading.contents import read_contents
 from agentcourse.credit.grading.entries import Entry, Tree
 from agentcourse.credit.grading.learners import Learner, doubts_about, learners_of
 from agentcourse.credit.grading.loose import Loose
-from agentcourse.credit.grading.names import Account, Names
 from agentcourse.credit.grading.owners import Listing, Owner, Owners
+from agentcourse.credit.grading.platforms.names import Account, Names
 from agentcourse.credit.grading.running import Limits, grade_all
 from agentcourse.credit.grading.submissions import Submission, submissions_of
 from agentcourse.credit.rosters.roster import Roster

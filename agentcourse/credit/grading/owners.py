@@ -13,7 +13,7 @@ from typing import NamedTuple
 from agentcourse.credit.archives import is_archive
 from agentcourse.credit.grading.contents import is_a_course
 from agentcourse.credit.grading.entries import Entry
-from agentcourse.credit.grading.names import Account, Download, Names
+from agentcourse.credit.grading.platforms.names import Account, Download, Names
 from agentcourse.credit.rosters.roster import Person, Roster
 from agentcourse.credit.rosters.words import folded, is_in
 from agentlib.i18n import _

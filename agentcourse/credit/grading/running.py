@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from agentcourse.catalogue.folder import all_checks
 from agentcourse.checks.trial import Check
+from agentcourse.class_setup.folder import all_checks
 from agentcourse.credit.grading.grades import Mark, keep_best
 from agentcourse.credit.grading.kernel import INSIDE, Kernel, NoKernel, Outcome, fresh_kernel
 from agentcourse.credit.grading.reading import Cell

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import current_class
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import current_class
 from agentcourse.course import course_folder
 from agentlib.i18n import _
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from agentcourse.catalogue.folder import all_checks
+from agentcourse.class_setup.folder import all_checks
 from agentcourse.course.notebook_files import is_as_built
 from agentcourse.credit.grading.contents import read_contents
 from agentcourse.credit.grading.entries import Entry, Tree

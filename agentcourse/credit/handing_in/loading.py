@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from agentcourse.catalogue.errors import ClassError
+from agentcourse.class_setup.errors import ClassError
 from agentcourse.copies import manifest
 from agentcourse.copies.manifest import fingerprint
 from agentcourse.copies.parts import files_in

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from agentcourse import course
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import all_checks, current_class
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import all_checks, current_class
 from agentcourse.copies.writing import Output
 from agentcourse.course.markup import Shown
 from agentcourse.credit import label

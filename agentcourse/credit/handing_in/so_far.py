@@ -1,6 +1,6 @@
 """In a browser, which can't run the grader, what the checks that were passed are worth."""
 
-from agentcourse.catalogue.folder import current_class
+from agentcourse.class_setup.folder import current_class
 from agentcourse.course.markup import Shown, render
 from agentcourse.learning.progress_file import read_progress
 from agentlib.i18n import _

@@ -4,8 +4,8 @@ import base64
 
 import ipywidgets as widgets
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import current_class
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import current_class
 from agentcourse.course.markup import render
 from agentlib.i18n import _
 from agentlib.views.widget import Widget, controls, named, text_box

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
 from pathlib import Path
 
-from agentcourse.catalogue.errors import ClassError
+from agentcourse.class_setup.errors import ClassError
 from agentcourse.credit.rosters.tables import Row, as_id, read_table
 from agentcourse.credit.rosters.words import folded, joined, words
 from agentlib.i18n import _

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.text_files import content_of, read_text
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.text_files import content_of, read_text
 from agentlib.i18n import _
 
 SEPARATORS = "\t;,"  # a lone column is read with the first, so "Smith, Anna" stays whole

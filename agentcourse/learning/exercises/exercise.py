@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import all_checks, current_class
 from agentcourse.checks import CHECKS
 from agentcourse.checks.printing import Printout
 from agentcourse.checks.trial import Check, Drawn, Miss, NotAttempted, NotOffered, is_blank
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import all_checks, current_class
 from agentcourse.course.markup import Shown, render
 from agentcourse.learning.progress_file import note_progress
 from agentlib import Run

@@ -7,7 +7,7 @@ believe, with why it is wrong.
 import tomllib
 from pathlib import Path
 
-from agentcourse.catalogue.questions import Question
+from agentcourse.class_setup.questions import Question
 
 
 def questions_in(path: Path) -> list[Question]:

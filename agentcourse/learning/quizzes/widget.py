@@ -4,9 +4,9 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from agentcourse.catalogue.folder import current_class
-from agentcourse.catalogue.questions import Option, Question
 from agentcourse.checks import lesson_of
+from agentcourse.class_setup.folder import current_class
+from agentcourse.class_setup.questions import Option, Question
 from agentcourse.course.markup import render
 from agentcourse.learning.progress_file import note_progress
 from agentcourse.learning.quizzes.questions import QUESTIONS

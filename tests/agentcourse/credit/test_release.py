@@ -10,8 +10,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from agentcourse import course, hand_in
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import SETTING, current_class
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import SETTING, current_class
 from agentcourse.copies.first import copy_course
 from agentcourse.copies.parts import LIST
 from agentcourse.course.notebook_files import to_json
@@ -59,6 +59,7 @@ def test_a_release_holds_no_solution_that_counts_and_nobodys_name(released):
     files = contents(released / "course")
     assert not [name for name in files if "solutions/" in name]
     assert {"start.py", "class/data/table.txt", "class/lessons/weather.ipynb"} <= files.keys()
+    assert "hub/jupyterhub_config.py" in files
     own = b"".join(content for name, content in files.items() if name.startswith("class/"))
     for secret in (b"Anna Example", b"KEY=1", b'return table[city]"', b"For the lecturer"):
         assert secret not in own

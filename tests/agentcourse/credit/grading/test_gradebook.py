@@ -5,14 +5,14 @@ import re
 import openpyxl
 import pytest
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.settings import Assignment
-from agentcourse.credit.grading.gradebook import Gradebook
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.settings import Assignment
 from agentcourse.credit.grading.grades import Graded, Mark
 from agentcourse.credit.grading.learners import Learner
 from agentcourse.credit.grading.marking import Marking
-from agentcourse.credit.grading.names import Account
 from agentcourse.credit.grading.owners import Claim, Listing
+from agentcourse.credit.grading.platforms.gradebook import Gradebook
+from agentcourse.credit.grading.platforms.names import Account
 from agentcourse.credit.rosters.roster import read_roster
 from tests.hand_ins import answer, command, example_class, notebook, put
 

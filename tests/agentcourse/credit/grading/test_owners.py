@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from agentcourse.catalogue.blanks import without_answers
-from agentcourse.catalogue.errors import ClassError
+from agentcourse.class_setup.blanks import without_answers
+from agentcourse.class_setup.errors import ClassError
 from agentcourse.course.notebook_files import read, to_json
 from agentcourse.credit.grading.corrections import read_owners
 from agentcourse.credit.rosters.roster import Person, Roster

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agentcourse.catalogue.errors import ClassError, did_you_mean
-from agentcourse.catalogue.text_files import read_text
+from agentcourse.class_setup.errors import ClassError, did_you_mean
+from agentcourse.class_setup.text_files import read_text
 from agentlib.i18n import _
 
 NAME, VERSION = "class.toml", 1

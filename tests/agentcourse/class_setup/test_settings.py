@@ -3,10 +3,10 @@ import io
 import openpyxl
 import pytest
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import SETTING, class_file
-from agentcourse.catalogue.settings import Assignment, read_settings
 from agentcourse.checks import CHECKS
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import SETTING, class_file
+from agentcourse.class_setup.settings import Assignment, read_settings
 from agentcourse.credit.rosters.roster import read_roster
 from tests.hand_ins import put
 from tests.support import ROOT

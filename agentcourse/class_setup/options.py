@@ -9,8 +9,8 @@ from unittest.mock import patch
 
 import click
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.folder import SETTING
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.folder import SETTING
 from agentlib.i18n import _
 
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from agentcourse import checks
-from agentcourse.catalogue import material, settings
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.questions import Question
 from agentcourse.checks.trial import Check
+from agentcourse.class_setup import material, settings
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.questions import Question
 from agentcourse.course import CLASS, INDEX, ORIGINAL, course_folder
 from agentlib.i18n import _
 
@@ -40,7 +40,7 @@ class Class:
     def solutions(self) -> dict[str, str]:
         if (path := self.folder / SOLUTIONS).is_file():
             return dict(json.loads(path.read_bytes()))
-        from agentcourse.catalogue.blanks import answers  # nbformat is slow to load
+        from agentcourse.class_setup.blanks import answers  # nbformat is slow to load
         from agentcourse.course.notebook_files import read
 
         return answers(map(read, self.notebooks("solutions")), self.checks)

@@ -7,10 +7,10 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.questions import Question
-from agentcourse.catalogue.settings import read_toml
 from agentcourse.checks.trial import Check
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.questions import Question
+from agentcourse.class_setup.settings import read_toml
 from agentlib.i18n import _
 
 CHECKS, QUIZZES, SCENARIOS = "checks.py", "quizzes.toml", "scenarios.py"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from agentcourse.catalogue.errors import ClassError
+from agentcourse.class_setup.errors import ClassError
 from agentlib.i18n import _
 from agentlib.limits import TooLarge, read_bytes
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from agentcourse import exercise, progress, quiz
-from agentcourse.catalogue.folder import SETTING
+from agentcourse.class_setup.folder import SETTING
 from agentcourse.demo import Demo
 from agentcourse.demo.script import opening
 from agentcourse.demo.take import Take

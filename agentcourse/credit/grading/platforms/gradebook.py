@@ -12,11 +12,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from agentcourse.catalogue.errors import ClassError
-from agentcourse.catalogue.settings import Assignment
+from agentcourse.class_setup.errors import ClassError
+from agentcourse.class_setup.settings import Assignment
 from agentcourse.credit.grading.learners import Learner
-from agentcourse.credit.grading.names import Account
 from agentcourse.credit.grading.owners import Listing
+from agentcourse.credit.grading.platforms.names import Account
 from agentcourse.credit.rosters.roster import NOBODY
 from agentcourse.credit.rosters.tables import Row, as_id, read_table
 from agentcourse.credit.rosters.words import folded

@@ -1,0 +1,1 @@
+"""How a class is set up: its class.toml, and the lecturer's own material."""
