@@ -55,7 +55,7 @@ class Tool(LikeItsFunction):  # which lets you call a tool as you would its func
 
 
 @may_take_options  # so that both `@tool` and `@tool(effect="read")` work
-def tool(function: Function, name: str | None = None, **options: Any) -> Tool:
+def tool(function: Function, /, name: str | None = None, **options: Any) -> Tool:
     """Write a function's spec from its name, its docstring and its type hints."""
     options = specs.with_inherited(options, function)  # if it wraps a tool, that one's options stay
     spec, convert = specs.from_function(function, name)
