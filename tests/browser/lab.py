@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -76,7 +76,12 @@ def serve(folder, private, python=sys.executable, words=("lab",)):
         yield json.loads(info.read_text("utf-8"))["url"], token
     finally:
         server.terminate()
-        server.wait(30)
+        # If a request is under way, Jupyter stops its kernels, and then waits for ever for one of
+        # AnyIO's idle threads.
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(15)
+        server.kill()
+        server.wait()
 
 
 @contextmanager
