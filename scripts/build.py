@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 
 from agentcourse.class_setup import blanks
 from agentcourse.copies.parts import LIST
-from agentcourse.learning.exercises.exercise import solutions_file
+from agentcourse.learning.exercises import solutions_file
 from agentcourse.real import recordings
 from agentlib.support.files import write_whole
 from scripts import (

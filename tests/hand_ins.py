@@ -16,7 +16,7 @@ from agentcourse.credit.command import EXAMPLE
 from agentcourse.credit.grading.corrections import owners_csv
 from agentcourse.credit.grading.grades import Mark
 from agentcourse.credit.grading.marking import Marking
-from agentcourse.learning.exercises.exercise import solutions_file
+from agentcourse.learning.exercises import solutions_file
 
 RIGHT = json.loads(solutions_file("en").read_bytes())
 RIGHT["weather-forecast"] = """from agentlib import ToolError

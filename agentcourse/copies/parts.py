@@ -30,7 +30,7 @@ SETUP = (
     "scripts/systems.py",
 )
 SHIPPED = MATERIAL + MATERIAL_FILES + PACKAGES + SETUP
-SHOWN_SOLUTIONS = "agentcourse/learning/exercises/solutions."  # a file for each language
+SHOWN_SOLUTIONS = "agentcourse/learning/solutions."  # a file for each language
 EXAMPLE = "agentcourse/class_setup/example/"  # it has a solution, which a class may make count
 
 

@@ -16,7 +16,7 @@ import pytest
 from agentcourse import exercise
 from agentcourse.checks import CHECKS
 from agentcourse.class_setup import blanks
-from agentcourse.learning.exercises.exercise import Exercise, solutions_file
+from agentcourse.learning.exercises import Exercise, solutions_file
 from scripts import notebooks
 from tests.support import untouched
 

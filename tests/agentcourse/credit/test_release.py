@@ -64,7 +64,7 @@ def test_a_release_holds_no_solution_that_counts_and_nobodys_name(released):
     for secret in (b"Anna Example", b"KEY=1", b'return table[city]"', b"For the lecturer"):
         assert secret not in own
     for code in ("en", "es"):
-        shown = json.loads(files[f"agentcourse/learning/exercises/solutions.{code}.json"])
+        shown = json.loads(files[f"agentcourse/learning/solutions.{code}.json"])
         assert "05-cycles" in shown and not shown.keys() & {"05-loop", "01-dispatch"}
 
 

@@ -1,4 +1,4 @@
-"""One exercise, as the learner meets it."""
+"""An exercise as the learner meets it: `.check(answer)`, `.hint()` and `.solution()`."""
 
 import json
 from contextlib import redirect_stdout
