@@ -1,16 +1,31 @@
-"""In a browser, which can't run the grader, what the checks that were passed are worth."""
+"""In a browser, which can't start the grader's kernels, what the saved notebooks earn."""
 
+import json
+
+from agentcourse.browser.rerun import DRIVE, passed_by
 from agentcourse.classroom.folder import current_class
 from agentcourse.markup import Shown, render
 from agentcourse.record import read_progress
 from agentlib.i18n import _
 
+SAVED = DRIVE / ".saved-files"  # the site's bar answers for it, with what a download would hold
+
 
 def points_so_far() -> Shown:
-    passed = [id for id, status in read_progress()[0].items() if status == "passed"]
-    text = _("{name}: {points} of {total} points, by the checks that you have passed.")
-    assignments = found.settings.assignments if (found := current_class()) else []
-    lines = [text.format(name=a.name, points=a.earned(passed), total=a.total) for a in assignments]
+    lines = []
+    if (found := current_class()) and (assignments := found.settings.assignments):
+        wanted = list(dict.fromkeys(id for each in assignments for id in each.points))
+        saved = {name: (DRIVE / name).read_bytes() for name in json.loads(SAVED.read_bytes())}
+        passed, earlier = passed_by(saved, wanted, found.file), read_progress()[0]
+        text = _("{name}: {points} of {total} points, by your saved notebooks, run from the top.")
+        for each in assignments:
+            lines.append(text.format(name=each.name, points=each.earned(passed), total=each.total))
+        if lost := [id for id in wanted if earlier.get(id) == "passed" and id not in passed]:
+            text = _(
+                "⚠ You have passed {ids} before, but not with the notebooks as they are now. Put "
+                "your right answer back in its cell, and run this again."
+            )
+            lines.append(text.format(ids=", ".join(lost)))
     lines.append(
         _(
             "To hand in, type your name in the bar at the top, and press Download my work. Your "

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,14 +11,14 @@ from jupyter_core.paths import jupyter_path
 
 from agentcourse.course import write_whole
 from agentcourse.site import fetching
+from agentcourse.site.bar_words import bar_words
 from agentcourse.site.runtime import add_python
-from agentlib.i18n import _, in_language, languages
+from agentlib.i18n import _, languages
 
 EXTENSION = Path(__file__).with_name("extension")
 EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {
-        "autosaveInterval": 1,  # a tab may be closed at any moment
         "defaultViewers": {"markdown": "Markdown Preview"},
     },
 }
@@ -64,40 +63,25 @@ def _installed(extension: str) -> Path:
 
 
 def _own_extension(scratch: Path, files: Mapping[str, bytes]) -> Path:
-    folder = shutil.copytree(EXTENSION, scratch / "agentcourse-work")
+    """Its code is in a folder named after it, so that no browser mixes two releases' modules."""
     library = fetching.from_npm(fetching.ZIP_LIBRARY)
-    shutil.copyfile(library / "esm/browser.js", folder / "fflate.js")
-    shutil.copyfile(library / "LICENSE", folder / "fflate-LICENSE.txt")
-    release = hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()
-    words = {code: _words(code) for code in languages()}
-    _write(folder / "site.json", {"release": release, "languages": words})
-    return folder
+    code = {path.name: path.read_bytes() for path in EXTENSION.iterdir()}
+    about = json.loads(code.pop("package.json"))
+    code["fflate.js"] = (library / "esm/browser.js").read_bytes()
+    code["fflate-LICENSE.txt"] = (library / "LICENSE").read_bytes()
+    folder = scratch / about["name"] / _digest(code)[:12]
+    for name, content in code.items():
+        write_whole(folder / name, content)
+    about["jupyterlab"]["_build"]["load"] = f"{folder.name}/entry.js"
+    _write(folder.with_name("package.json"), about)
+    site = {
+        "release": _digest(files),
+        "folders": sorted({name[:n] for name in files for n, c in enumerate(name) if c == "/"}),
+        "languages": {each: bar_words(each) for each in languages()},
+    }
+    _write(folder / "site.json", site)
+    return folder.parent
 
 
-def _words(code: str) -> dict[str, str]:
-    with in_language(code):
-        return {
-            "home": _("Front page"),
-            "kept": _(
-                "Your work lives in this browser alone. Download it to keep it, or to hand it in."
-            ),
-            "notKept": _(
-                "This window can't keep your progress. Use an https address, and no private window."
-            ),
-            "name": _("Your full name"),
-            "download": _("Download my work"),
-            "load": _("Load my work"),
-            "nothing": _("You have changed nothing yet."),
-            "downloaded": _(
-                "Downloaded {name}. Hand in that file, or load it on another computer."
-            ),
-            "loaded": _("Files loaded: {count}."),
-            "beside": _("You had changed these here too, so both versions are kept: {names}"),
-            "released": _(
-                "The course has changed. Your work stays, with the new beside it: {names}"
-            ),
-            "damaged": _(
-                "This is no download of your work, or it is damaged. Nothing was changed."
-            ),
-            "newer": _("A newer release of the course made this file. Nothing was changed."),
-        }
+def _digest(files: Mapping[str, bytes]) -> str:
+    return hashlib.sha256(b"".join(files[name] for name in sorted(files))).hexdigest()

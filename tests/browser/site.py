@@ -3,8 +3,9 @@
 import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from zipfile import ZipFile
 
-from tests.browser.lab import CHROMIUM_FLAGS, IDLE, Lab
+from tests.browser.lab import CHROMIUM_FLAGS, IDLE, Lab, press
 
 UNDER = "/some/where/"
 NOWHERE_ELSE = [*CHROMIUM_FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -20,6 +21,19 @@ RUN = """async cells => {
     }
     return all;
 }"""
+SHOWS = """path => {
+    const context = window.jupyterapp?.shell.currentWidget?.context;
+    return context?.path === path && context.isReady;
+}"""
+STORED = """async path => {
+    const { content } = await jupyterapp.serviceManager.contents.get(path, { content: true });
+    return typeof content === "string" ? content : JSON.stringify(content);
+}"""
+
+
+def files_in(path):
+    with ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
 class Host:
@@ -74,6 +88,31 @@ class Lite(Lab):
         self.page.wait_for_function(f"window.jupyterapp && {IDLE}")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
         return self
+
+    def edit(self, path):
+        """Open it, and don't wait for its Python."""
+        self.path = path
+        if self.page.url.startswith(self.url):
+            self.command("docmanager:open", path=path)
+        else:
+            self.page.goto(f"{self.url}lab/index.html?path={path}")
+        self.page.wait_for_function(SHOWS, arg=path)
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        return self
+
+    def stored(self, path):
+        return self.page.evaluate(STORED, path)
+
+    def download(self, name="Zoë Smith"):
+        """The files in the zip, by their names."""
+        self.page.get_by_placeholder("Your full name").fill(name)
+        with self.page.expect_download() as fetched:
+            press(self.page, "Download my work")
+        return files_in(fetched.value.path())
+
+    def load(self, content):
+        file = {"name": "work.zip", "mimeType": "application/zip", "buffer": content}
+        self.page.locator(".al-work [type=file]").set_input_files(file)
 
     def write(self, tag, source):
         self.page.evaluate(

@@ -11,6 +11,7 @@ from tests.browser.site import NOWHERE_ELSE, UNDER, Host, Lite
 from tests.hand_ins import RIGHT, command, edit, example_class, graded, put
 
 FIRST, WEATHER = "exercises/01_the_model_only_asks.ipynb", "class/exercises/weather.ipynb"
+HAND_IN = "__import__('agentcourse').hand_in()"
 PHONE = {"width": 360, "height": 740}
 ENDLESS = """
 from agentcourse import exercise
@@ -76,7 +77,10 @@ def test_a_learner_works_comes_back_and_hands_in(browser, can_build, expect, tmp
             lite = Lite(page := context.new_page(), host.url).open(WEATHER)
             expect(page.locator(".al-work")).to_contain_text("weather-new.ipynb")
             assert "Try one of" in lite.text()
-            assert "Homework 2: 6 of 10" in lite.says("__import__('agentcourse').hand_in()")
+            said = lite.write("weather-forecast", "forecast = None").says(HAND_IN)
+            assert "Homework 2: 0 of 10" in said and "passed weather-forecast before" in said
+            said = lite.write("weather-forecast", RIGHT["weather-forecast"]).says(HAND_IN)
+            assert "Homework 1: 2 of" in said and "Homework 2: 6 of 10" in said
             page.get_by_placeholder("Your full name").fill("Zoë Smith")
             hand_in = downloaded(lite, tmp_path / "in/work.zip")
 
@@ -112,7 +116,7 @@ def test_what_a_browser_lacks_is_stopped_or_explained(offline_browser, plain_sit
     with Host(plain_site).serving() as host, offline_browser.new_page() as page:
         lite = Lite(page, host.url).open(FIRST)
         assert "still going round, so I stopped it" in lite.says(ENDLESS)
-        lite.says("import agentcourse.browser.kernel as kernel; kernel.SECONDS = 1")
+        lite.says("from agentcourse.browser import watchdog; watchdog.SECONDS = 1")
         assert "was stopped" in lite.says("while True: pass")
         assert "on your computer" in lite.says("import agentlib.mcp")
         assert "on your computer" in lite.says("import threading; threading.Thread().start()")

@@ -1,80 +1,137 @@
 // The bar above JupyterLab: where the work is kept, and how to take it away or bring it back.
-import { catchUp, noteBeginnings } from "./releases.js";
-import { Refused, Work } from "./work.js";
+import { SITE, remember } from "./store.js";
+import { Refused } from "./work.js";
 
 const NAME = "agentcourse-name";
-const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const URGENT = { cantSave: "danger", notKept: "danger", newWork: "warning" };
 
-export async function addBar(app) {
-  const about = await fetch(new URL("site.json", import.meta.url), { cache: "no-cache" });
-  const { release, languages } = await about.json();
-  const work = new Work(app);
-  const home = made("a");
-  const status = made("span", { role: "status" });
-  const name = made("input", { value: localStorage.getItem(NAME) ?? "", autocomplete: "name" });
-  const picker = made("input", { type: "file", accept: ".zip", hidden: true });
-  const download = made("button", { className: "jp-mod-styled jp-mod-accept" });
-  const load = made("button", { className: "jp-mod-styled jp-mod-reject" });
-  let words;
+const isName = (text) => /[\p{L}\p{N}]/u.test(text);
+const ACCEPT = "jp-mod-styled jp-mod-accept", REJECT = "jp-mod-styled jp-mod-reject";
 
-  const say = (key, values = {}) => words[key].replace(/{(\w+)}/g, (all, each) => values[each]);
-  const telling = (action) => async () => {
-    try {
-      status.textContent = await action();
-    } catch (error) {
-      status.textContent = error instanceof Refused ? say(error.message) : String(error);
-    }
-  };
+function made(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
 
-  /** In the language of the notebook that is open. */
-  function draw(path) {
-    const code = path.split("/").find((part) => part in languages) ?? "en";
-    if (words === languages[code]) return;
-    words = languages[code];
-    home.href = new URL(`../../../index${code === "en" ? "" : `.${code}`}.html`, import.meta.url);
-    home.textContent = `◂ ${words.home}`;
-    status.textContent = navigator.serviceWorker ? words.kept : words.notKept;
-    name.placeholder = name.ariaLabel = words.name;
-    download.textContent = words.download;
-    load.textContent = words.load;
+export class Bar {
+  #home = made("a");
+  #state = made("span", { className: "al-state", role: "status" });
+  #news = made("span", { role: "status" }); // what the last action came to
+  #dismiss = made("button", { className: "al-dismiss" }, "✕");
+  #name = made("input", { value: localStorage.getItem(NAME) ?? "", autocomplete: "name" });
+  #picker = made("input", { type: "file", accept: ".zip", hidden: true });
+  #download = made("button", { className: ACCEPT });
+  #load = made("button", { className: REJECT });
+  #node = made("header", { className: "al-work" });
+  #said = null; // the news, as a key and its values
+
+  constructor(app, languages, work, risk) {
+    Object.assign(this, { languages, work, risk });
+    const news = made("p", {}, this.#news, this.#dismiss);
+    this.#node.append(this.#home, this.#state, this.#name, this.#download, this.#load, this.#picker, news);
+    this.#listen();
+    this.#follow(new URLSearchParams(location.search).get("path") ?? "");
+    app.shell.currentChanged.connect((shell, { newValue }) => newValue?.context && this.#follow(newValue.context.path));
+    document.head.append(made("link", { rel: "stylesheet", href: new URL("bar.css", import.meta.url) }));
+    document.body.prepend(this.#node);
+    new ResizeObserver(() => {
+      document.body.style.setProperty("--al-bar", `${this.#node.offsetHeight}px`);
+      app.shell.update();
+    }).observe(this.#node);
   }
 
-  name.oninput = () => localStorage.setItem(NAME, name.value);
-  download.onclick = telling(async () => {
-    const who = name.value.trim();
-    const href = URL.createObjectURL(new Blob([await work.zipped(who)]));
+  say(key, values = {}) {
+    return this.languages[this.code][key].replace(/{(\w+)}/g, (all, each) => values[each]);
+  }
+
+  /** The action returns its news, if it has any. */
+  async telling(action) {
+    try {
+      this.#said = await action();
+    } catch (error) {
+      this.#said = error instanceof Refused ? [error.message] : ["failed", { reason: error.message || error }];
+    }
+    this.#draw();
+  }
+
+  #listen() {
+    const { work, risk } = this;
+    risk.addEventListener("change", () => {
+      if (risk.state === "newWork" && this.#said?.[0] === "downloaded") this.#said = null;
+      this.#draw();
+    });
+    work.documents.addEventListener("beside", ({ detail }) => this.telling(() => ["other", { name: detail }]));
+    this.#dismiss.onclick = () => this.telling(() => null);
+    this.#name.oninput = () => remember(NAME, this.#name.value);
+    this.#download.onclick = () => this.telling(() => this.#downloaded());
+    this.#load.onclick = () => this.#picker.click();
+    this.#picker.onchange = () => this.telling(() => this.#loaded());
+    this.#home.onclick = async (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return; // it opens in another tab
+      event.preventDefault();
+      await work.documents.saveAll();
+      risk.allowLeaving();
+      location.assign(this.#home.href);
+    };
+  }
+
+  /** In the language of the notebook that is open. */
+  #follow(path) {
+    this.code = this.#node.lang = path.split("/").find((part) => Object.hasOwn(this.languages, part)) ?? "en";
+    this.#home.href = new URL(`../index${this.code === "en" ? "" : `.${this.code}`}.html`, SITE);
+    this.#home.textContent = `◂ ${this.say("home")}`;
+    this.#name.placeholder = this.#name.ariaLabel = this.say("name");
+    this.#download.textContent = this.say("download");
+    this.#load.textContent = this.say("load");
+    this.#dismiss.ariaLabel = this.say("dismiss");
+    this.#draw();
+  }
+
+  #draw() {
+    const { state } = this.risk;
+    // A screen reader reads a status out each time that it is set.
+    const show = (node, text) => node.textContent === text || (node.textContent = text);
+    this.#node.dataset.urgency = URGENT[state] ?? "";
+    show(this.#state, this.say(state));
+    show(this.#news, this.#said ? this.say(...this.#said) : "");
+  }
+
+  async #downloaded() {
+    if (!isName(this.#name.value) && !(await this.#askName())) return null;
+    const who = isName(this.#name.value) ? this.#name.value.trim() : "";
+    const href = URL.createObjectURL(new Blob([await this.risk.clearedBy(() => this.work.zipped(who))]));
     const link = made("a", { href, download: `${who ? `${who} - ` : ""}hand-in.zip` });
     link.click();
-    return say("downloaded", { name: link.download });
-  });
-  load.onclick = () => picker.click();
-  picker.onchange = telling(async () => {
-    const bytes = new Uint8Array(await picker.files[0].arrayBuffer());
-    picker.value = ""; // or the same file couldn't be chosen again
-    const { who, count, beside } = await work.load(bytes);
-    localStorage.setItem(NAME, (name.value ||= who));
-    return `${say("loaded", { count })} ${beside.length ? say("beside", { names: beside.join(", ") }) : ""}`;
-  });
+    return [who ? "downloaded" : "unnamed", { name: link.download }];
+  }
 
-  draw(new URLSearchParams(location.search).get("path") ?? "");
-  // JupyterLab opens no notebook until this has ended.
-  await telling(async () => {
-    const names = (await catchUp(work, release)).join(", ");
-    return names ? say("released", { names }) : status.textContent;
-  })();
-  noteBeginnings(work);
-  app.shell.currentChanged.connect((shell, { newValue }) => newValue?.context && draw(newValue.context.path));
-  const bar = made("header", { className: "al-work" });
-  bar.append(home, status, name, download, load, picker);
-  document.head.append(made("link", { rel: "stylesheet", href: new URL("bar.css", import.meta.url) }));
-  document.body.prepend(bar);
-  new ResizeObserver(() => {
-    document.body.style.setProperty("--al-bar", `${bar.offsetHeight}px`);
-    app.shell.update();
-  }).observe(bar);
-  // Without this, a browser that is short of room may clear the work. Some ask the learner first.
-  app.serviceManager.contents.fileChanged.connect(function once() {
-    app.serviceManager.contents.fileChanged.disconnect(once);
-    navigator.storage?.persist?.();
-  });
+  /** Whether to go on, with a name or without. */
+  #askName() {
+    const name = made("input", { required: true, autocomplete: "name", pattern: ".*[\\p{L}\\p{N}].*" });
+    const form = made("form", { method: "dialog" },
+      made("label", {}, this.say("name"), name),
+      made("p", {}, this.say("whyName")),
+      made("button", { className: ACCEPT, value: "named" }, this.say("download")),
+      made("button", { className: REJECT, value: "unnamed", formNoValidate: true }, this.say("withoutName")),
+    );
+    const dialog = made("dialog", { ariaLabel: this.say("download"), closedBy: "any" }, form);
+    this.#node.append(dialog);
+    dialog.showModal();
+    return new Promise((resolve) => {
+      dialog.onclose = () => {
+        if (dialog.returnValue === "named") remember(NAME, (this.#name.value = name.value));
+        dialog.remove();
+        resolve(!!dialog.returnValue);
+      };
+    });
+  }
+
+  async #loaded() {
+    const bytes = new Uint8Array(await this.#picker.files[0].arrayBuffer());
+    this.#picker.value = ""; // or the same file couldn't be chosen again
+    const { who, count, beside } = await this.work.load(bytes);
+    remember(NAME, (this.#name.value ||= who));
+    return [beside.length ? "beside" : "loaded", { count, names: beside.join(", ") }];
+  }
 }

@@ -1,115 +1,59 @@
 // A learner's work, out to a zip and in from one. The zip is the hand-in that `grade` reads.
-import { strFromU8, strToU8, unzipSync, zipSync } from "./fflate.js";
+import { strToU8, unzipSync, zipSync } from "./fflate.js";
+import { PROGRESS, isHidden, json, written } from "./store.js";
 
-const LABEL = "hand-in.json", PROGRESS = ".progress.json";
+const LABEL = "hand-in.json";
 const FORMAT = "agentcourse.hand-in", VERSION = 1;
 const MOST_BYTES = 500e6;
-export const SITE = new URL("../../", import.meta.url);
 
 /** Its message is a key of the bar's words. */
 export class Refused extends Error {}
 
-const json = (bytes) => JSON.parse(strFromU8(bytes));
-const address = (path) => path.split("/").map(encodeURIComponent).join("/");
-
-/** Of a notebook, only what a person writes: to run it is not to change it. */
-export function written(path, bytes) {
-  if (!path.endsWith(".ipynb")) return strFromU8(bytes, true);
-  try {
-    const cells = json(bytes).cells.map((cell) => [cell.cell_type, [cell.source].flat().join("")]);
-    return JSON.stringify(cells.filter(([, source]) => source.trim()));
-  } catch {
-    return strFromU8(bytes, true);
-  }
-}
-
 export class Work {
-  constructor(app) {
-    this.contents = app.serviceManager.contents;
-    this.open = () => [...app.shell.widgets("main")].map((each) => each.context).filter(Boolean);
+  constructor(store, documents) {
+    this.store = store;
+    this.documents = documents;
   }
 
+  /** It needs no network, and no room in the browser's storage. */
   async zipped(name) {
-    await this.saveAll();
-    const files = {};
-    for await (const path of this.inThisBrowser("")) files[path] = await this.read(path);
-    if (!Object.keys(files).length) throw new Refused("nothing");
+    const { store } = this, files = {};
+    await store.alone(async () => {
+      for (const path of [...(await store.paths()), PROGRESS]) files[path] = await store.read(path);
+    });
+    const all = [...Object.entries(files), ...this.documents.unsaved()].filter(([, bytes]) => bytes);
+    if (!all.length) throw new Refused("nothing");
     const label = { format: FORMAT, version: VERSION, name, assignment: "" };
-    return zipSync({ ...files, [LABEL]: strToU8(JSON.stringify(label)) });
+    return zipSync({ ...Object.fromEntries(all), [LABEL]: strToU8(JSON.stringify(label)) });
   }
 
   /** Nothing that the learner wrote here is overwritten. */
   async load(zip) {
-    const { who, files, progress } = unpacked(zip);
-    await this.saveAll();
-    const beside = [];
+    const { store } = this, { who, files, progress } = unpacked(zip), beside = [];
+    await this.documents.saveAll();
     for (const [path, bytes] of files) {
-      const place = await this.placeFor(path, bytes);
-      if (place) await this.write(place, bytes);
-      if (place && place !== path) beside.push(place);
+      const original = await store.original(path).catch(() => null);
+      const untouched = original && written(path, original), theirs = written(path, bytes);
+      await store.alone(async () => {
+        const saved = await store.read(path), here = saved ? written(path, saved) : untouched;
+        if (here === untouched) await store.write(path, bytes);
+        else if (![here, untouched].includes(theirs)) beside.push(await store.writeBeside(path, "loaded", bytes));
+      });
     }
-    if (progress) await this.addProgress(progress);
+    if (progress) await store.alone(async () => store.write(PROGRESS, withPasses(progress, await store.read(PROGRESS))));
+    await this.documents.refresh();
     return { who, count: files.length, beside };
   }
+}
 
-  saveAll() {
-    return Promise.all(this.open().filter((each) => each.model.dirty).map((each) => each.save()));
-  }
-
-  /** The files that aren't the site's own, or that have been saved since. */
-  async *inThisBrowser(folder) {
-    const listing = await fetch(new URL(`api/contents/${folder && `${address(folder)}/`}all.json`, SITE));
-    const sites = await listing.json().then((found) => found.content, () => []);
-    for (const entry of (await this.contents.get(folder, { content: true })).content) {
-      if (entry.name === "__pycache__" || (entry.name.startsWith(".") && entry.path !== PROGRESS)) continue;
-      if (entry.type === "directory") yield* this.inThisBrowser(entry.path);
-      else if (!sites.some((each) => each.name === entry.name && each.last_modified === entry.last_modified))
-        yield entry.path;
-    }
-  }
-
-  async read(path) {
-    const { format, content } = await this.contents.get(path, { content: true });
-    if (format === "base64") return strToU8(atob(content), true);
-    return strToU8(format === "json" ? JSON.stringify(content, null, 1) : content);
-  }
-
-  /** The site's own version, if it has one. */
-  async original(path) {
-    const reply = await fetch(new URL(`files/${address(path)}`, SITE), { cache: "no-cache" });
-    return reply.ok ? new Uint8Array(await reply.arrayBuffer()) : null;
-  }
-
-  async write(path, bytes) {
-    const folders = path.split("/").slice(0, -1).map((name, n, all) => all.slice(0, n + 1).join("/"));
-    for (const folder of folders)
-      await this.contents.get(folder).catch(() => this.contents.save(folder, { type: "directory", format: "json" }));
-    await this.contents.save(path, { type: "file", ...asModel(path, bytes) });
-    await this.open().find((each) => each.path === path)?.revert();
-  }
-
-  /** Its own name if that holds nothing of the learner's, or else a free one. Null if it is here. */
-  async placeFor(path, bytes) {
-    const original = await this.original(path);
-    const untouched = original && written(path, original);
-    const here = await this.read(path).then((found) => written(path, found), () => untouched);
-    if (here === untouched) return path;
-    return [here, untouched].includes(written(path, bytes)) ? null : this.freeName(path, "loaded");
-  }
-
-  async freeName(path, word) {
-    for (let n = 1; ; n++) {
-      const name = path.replace(/(\.[^./]*)?$/, `-${word}${n > 1 ? n : ""}$1`);
-      if (await this.contents.get(name).then(() => false, () => true)) return name;
-    }
-  }
-
-  /** A pass stays a pass. */
-  async addProgress(theirs) {
-    const ours = await this.read(PROGRESS).then(json, () => theirs);
-    const passes = Object.entries(ours.results).filter(([, status]) => status === "passed");
-    const results = { ...ours.results, ...theirs.results, ...Object.fromEntries(passes) };
-    await this.write(PROGRESS, strToU8(JSON.stringify({ ...ours, results })));
+/** Two progress files as one, in which a pass stays a pass. An earlier one that is damaged adds nothing. */
+export function withPasses(later, earlier) {
+  try {
+    const was = json(earlier).results, now = json(later);
+    const passes = Object.entries(was).filter(([, status]) => status === "passed");
+    return strToU8(JSON.stringify({ ...now, results: { ...was, ...now.results, ...Object.fromEntries(passes) } }));
+  } catch {
+    return later;
   }
 }
 
@@ -118,28 +62,35 @@ function unpacked(zip) {
   try {
     const filter = (file) => {
       if ((size += file.originalSize) > MOST_BYTES) throw new RangeError();
-      return !file.name.endsWith("/");
+      return true;
     };
-    all = unzipSync(zip, { filter });
-    label = json(all[LABEL]);
-    progress = all[PROGRESS] && json(all[PROGRESS]);
+    all = inside(Object.entries(unzipSync(zip, { filter })).map(([name, bytes]) => [asPath(name), bytes]));
+    label = json(all.get(LABEL));
+    progress = all.has(PROGRESS) && json(all.get(PROGRESS));
   } catch {
     throw new Refused("damaged");
   }
   if (label?.format !== FORMAT || (progress && !progress.results)) throw new Refused("damaged");
   if (label.version > VERSION || progress?.version > 1) throw new Refused("newer");
-  const isPlain = (path) => path.split(/[/\\]/).every((part) => part && !part.startsWith("."));
-  const files = Object.entries(all).filter(([path]) => path !== LABEL && isPlain(path));
-  return { who: String(label.name ?? ""), files, progress };
+  const files = [...all].filter(([path]) => path !== LABEL && !isHidden(path));
+  return { who: String(label.name ?? ""), files, progress: all.get(PROGRESS) };
 }
 
-/** As JupyterLite itself would keep it. */
-function asModel(path, bytes) {
+/** A Mac writes UTF-8 without saying so, with each accent apart. Windows may write backslashes. */
+function asPath(name) {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    if (/\.(ipynb|json)$/.test(path)) return { format: "json", content: JSON.parse(text) };
-    return { format: "text", content: text };
+    // Where the zip names no encoding, fflate gives one character for each byte.
+    if (!/[^\0-\xff]/.test(name)) name = new TextDecoder("utf-8", { fatal: true }).decode(strToU8(name, true));
   } catch {
-    return { format: "base64", content: btoa(strFromU8(bytes, true)) };
+    // It was text already.
   }
+  return name.normalize("NFC").replaceAll("\\", "/");
+}
+
+/** Less the folder that encloses them all, as one does when a hand-in is unpacked and zipped again. */
+function inside(files) {
+  const tops = new Set(files.filter(([path]) => !isHidden(path)).map(([path]) => path.split("/")[0]));
+  const folder = `${[...tops][0]}/`, within = files.filter(([path]) => path.startsWith(folder));
+  if (tops.size !== 1 || !within.length) return new Map(files);
+  return inside(within.map(([path, bytes]) => [path.slice(folder.length), bytes]));
 }

@@ -1,0 +1,52 @@
+// Where JupyterLite's own drive would lose a file, or put one out of reach.
+import { PROGRESS } from "./store.js";
+import { withPasses } from "./work.js";
+
+const SAVED = ".saved-files"; // no file, but the list of the learner's own, for Python to read
+
+export function mendDrive(store, documents, folders, refusal) {
+  const { contents, drive } = store;
+  const around = (owner, name, wrapper) => {
+    const inner = owner[name].bind(owner);
+    owner[name] = (...given) => wrapper(inner, ...given);
+  };
+
+  // It reads a path as an address, so nothing could open `100%.ipynb`.
+  for (const name of ["get", "save", "rename", "delete", "createCheckpoint", "restoreCheckpoint"])
+    around(drive, name, (inner, path, ...rest) => inner(path.replaceAll("%", "%25"), ...rest));
+
+  // It fetches the site's version of a file even when it has the learner's, and fails offline.
+  around(drive, "_getServerContents", async (inner, path, options) =>
+    (await store.entry(path)) ? null : inner(path, options),
+  );
+
+  // It takes a folder that it once failed to list for empty, so it lists each one now.
+  const list = () => ["", ...folders].forEach((folder) => drive.get(`${folder}/.none`).catch(() => {}));
+  list();
+  addEventListener("online", () => {
+    drive._serverContents.clear();
+    list();
+  });
+
+  around(contents, "rename", async (inner, from, to) => {
+    // Two kernels may each have added a pass to the same earlier progress.
+    if (to === `/${PROGRESS}`) {
+      return store.alone(async () => {
+        const draft = from.slice(1), both = withPasses(await store.read(draft), await store.read(PROGRESS));
+        await store.write(draft, both);
+        return inner(from, to);
+      });
+    }
+    // It replaces a file without a word. Python, whose paths begin with a slash, may do that.
+    if (to.startsWith("/")) return inner(from, to);
+    if (to !== from && (await store.entry(to))) throw refusal(to);
+    return store.alone(() => inner(from, to));
+  });
+
+  around(contents, "get", async (inner, path, options) => {
+    if (path !== `/${SAVED}`) return inner(path, options);
+    await documents.saveAll();
+    const content = JSON.stringify(await store.paths());
+    return { path, type: "file", format: "text", content, size: new Blob([content]).size };
+  });
+}

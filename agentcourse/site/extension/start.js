@@ -1,0 +1,28 @@
+// Puts the parts together. JupyterLab opens no notebook until this has ended.
+import { Bar } from "./bar.js";
+import { Documents } from "./documents.js";
+import { mendDrive } from "./drive.js";
+import { catchUp, noteBeginnings } from "./releases.js";
+import { Risk } from "./risk.js";
+import { Store } from "./store.js";
+import { Work } from "./work.js";
+
+export async function start(app, opener, serviceWorker) {
+  const about = await fetch(new URL("site.json", import.meta.url), { cache: "no-cache" });
+  const { release, folders, languages } = await about.json();
+  const store = new Store(app.serviceManager.contents);
+  const documents = new Documents(app, store), risk = new Risk(store, documents);
+  const bar = new Bar(app, languages, new Work(store, documents), risk);
+  opener.opened.connect((sender, { context }) => documents.keep(context));
+  mendDrive(store, documents, folders, (name) => {
+    bar.telling(() => ["taken", { name }]); // JupyterLab shows the error only in the file browser
+    return new Error(bar.say("taken", { name }));
+  });
+  noteBeginnings(store);
+  await bar.telling(async () => {
+    await risk.assess(serviceWorker);
+    await store.keepFolders();
+    const names = (await catchUp(store, release)).join(", ");
+    return names && ["released", { names }];
+  });
+}

@@ -1,0 +1,262 @@
+"""The site loses no work: in two tabs, offline, on a busy or full computer, or in a flood."""
+
+import json
+import unicodedata
+
+import pytest
+
+from tests.browser.lab import IDLE, press
+from tests.browser.site import Host, Lite, files_in
+from tests.hand_ins import answer, notebook, signed, zipped
+
+FIRST = "exercises/01_the_model_only_asks.ipynb"
+CONTENTS = "jupyterapp.serviceManager.contents"
+# Until `release()`, no tab can save.
+HOLD = """() => new Promise(held => navigator.locks.request(
+    `agentcourse-work ${new URL("..", location)}`,
+    () => new Promise(release => { window.release = release; held(); }),
+))"""
+# A save ends only after the next has become due, and the learner types on meanwhile.
+BUSY = """() => new Promise(done => {
+    const { contents } = jupyterapp.serviceManager, { save } = contents;
+    const cell = jupyterapp.shell.currentWidget.content.widgets[0].model.sharedModel;
+    contents.save = async (...given) => {
+        contents.save = save;
+        const saved = await contents.save(...given);
+        cell.setSource("Typed during a save.");
+        await new Promise(later => setTimeout(later, 2500));
+        done();
+        return saved;
+    };
+    cell.setSource("Typed first.");
+})"""
+FULL = """() => {
+    const { put } = IDBObjectStore.prototype;
+    window.makeRoom = () => { IDBObjectStore.prototype.put = put; };
+    IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+}"""
+RUN_IN_A_CELL = """async code => {
+    const cells = jupyterapp.shell.currentWidget.content;
+    cells.activeCellIndex = cells.widgets.findIndex(cell => cell.model.type === "code");
+    cells.activeCell.model.sharedModel.setSource(code);
+    await jupyterapp.commands.execute("notebook:run-cell");
+    return cells.activeCell.model.outputs.toJSON();
+}"""
+# A file as the site's first release kept it, with no record of its folder.
+AS_FIRST_KEPT = f"""async ([path, content]) => (await {CONTENTS}.defaultDrive.storage).setItem(
+    path,
+    {{ path, content, name: path.split("/").pop(), format: "json", type: "notebook",
+      writable: true, last_modified: "2026-01-01T00:00:00.000Z" }},
+)"""
+WOULD_ASK = """() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))"""
+
+
+@pytest.fixture(scope="module")
+def host(plain_site):
+    with Host(plain_site).serving() as serving:
+        yield serving
+
+
+@pytest.fixture(scope="module")
+def shared(offline_browser, host):
+    """The site takes many seconds to load, so most tests use this one, with files of their own."""
+    with offline_browser.new_context() as context:
+        yield Lite(context.new_page(), host.url).open(FIRST)
+
+
+@pytest.fixture
+def lite(shared):
+    yield shared.edit(FIRST).saved()
+    assert not shared.page.locator(".jp-Dialog").count()
+
+
+def bar(lite):
+    return lite.page.locator(".al-work")
+
+
+def save(lite, path, text):
+    script = f"([path, content]) => {CONTENTS}.save(path, {{ format: 'text', content }})"
+    lite.page.evaluate(script, [path, text])
+
+
+def shows(lite, text):
+    script = "text => jupyterapp.shell.currentWidget.context.model.toString().includes(text)"
+    lite.page.wait_for_function(script, arg=text)
+
+
+def progress(**results):
+    return json.dumps({"format": "agentcourse.progress", "version": 1, "results": results})
+
+
+def test_what_is_written_in_either_of_two_tabs_survives(lite, host, expect):
+    with lite.page.context.new_page() as page:
+        second = Lite(page, host.url).edit(FIRST).saved()
+        lite.write("01-count", "times_run = 'the answer'").saved()
+        shows(second, "the answer")
+        page.locator(".jp-CodeCell .cm-content").first.click()
+        page.keyboard.type("# and a sentence")
+        shows(lite, "and a sentence")
+        assert "the answer" in lite.stored(FIRST) and "and a sentence" in lite.stored(FIRST)
+
+        page.evaluate(HOLD)
+        lite.write("01-count", "times_run = 'one tab'")
+        second.write("01-count", "times_run = 'the other tab'")
+        page.evaluate("release()")
+        lite.saved(), second.saved()
+        beside = FIRST.replace(".ipynb", "-other.ipynb")
+        both = lite.stored(FIRST) + lite.stored(beside)
+        assert "one tab" in both and "the other tab" in both
+        assert beside in bar(lite).inner_text() + bar(second).inner_text()
+        assert not page.locator(".jp-Dialog").count()
+
+
+def test_a_slow_save_asks_nothing_and_saving_goes_on(lite):
+    lite.page.evaluate(BUSY)
+    assert "Typed during a save." in lite.saved().stored(FIRST)
+
+
+def test_an_open_file_that_python_rewrites_shows_the_new_text(lite):
+    save(lite, "exercises/notes.txt", "old")
+    lite.edit("exercises/notes.txt").edit(FIRST).says("open('notes.txt', 'w').write('new')")
+    shows(lite.edit("exercises/notes.txt"), "new")
+
+
+def test_offline_the_work_opens_saves_downloads_and_loads(lite, expect):
+    path = "exercises/es/01_the_model_only_asks.ipynb"
+    lite.page.evaluate(AS_FIRST_KEPT, [path, json.loads(lite.text())])
+    lite.page.context.set_offline(True)
+    try:
+        lite.edit(path).write("01-count", "times_run = 'on a train'").saved().edit(FIRST)
+        assert "on a train" in lite.download()[path]
+        lite.load(zipped({"hand-in.json": signed("Zoë"), "train.py": "x = 1"}))
+        expect(bar(lite)).to_contain_text("Files loaded: 1.")
+    finally:
+        lite.page.context.set_offline(False)
+
+
+def test_a_full_browser_says_so_and_the_download_has_what_it_could_not_save(lite, expect):
+    lite.page.evaluate(FULL)
+    try:
+        lite.write("01-count", "times_run = 'with no room'")
+        expect(bar(lite)).to_contain_text("can't save your changes")
+        assert "with no room" in lite.download()[FIRST]
+    finally:
+        lite.page.evaluate("makeRoom()")
+    assert "with no room" in lite.saved().stored(FIRST)
+    expect(bar(lite)).not_to_contain_text("can't save your changes")
+
+
+@pytest.mark.parametrize(
+    "body", ["print('hi')", "display('hi')", "print('hi' * 10**6)", "slider.value += 1"]
+)
+def test_an_endless_loop_with_output_is_stopped_and_the_page_lives(lite, body):
+    lite.page.wait_for_function(IDLE)
+    lite.says("from agentcourse.browser import watchdog; watchdog.SECONDS = 1")
+    lite.says("from ipywidgets import IntText; slider = IntText(); watchdog.ROUNDS = 900")
+    *shown, last = lite.page.evaluate(RUN_IN_A_CELL, f"while True: {body}")
+    assert "was stopped" in last["evalue"]
+    assert ("left out" in str(shown)) == ("hi" in body) and len(str(shown)) < 3e6
+    assert body in lite.saved().stored(FIRST)
+    assert lite.page.evaluate(RUN_IN_A_CELL, "print('again')")[0]["text"] == "again\n"
+
+
+def test_an_endless_loop_behind_a_button_is_stopped(lite, expect):
+    code = """from agentcourse.browser import watchdog; watchdog.SECONDS = 1
+from ipywidgets import Button
+def spin(button):
+    try:
+        while True: print("hi")
+    finally:
+        button.description = "Stopped"
+button = Button(description="Spin"); button.on_click(spin); button"""
+    lite.page.evaluate(RUN_IN_A_CELL, code)
+    press(lite.page, "Spin")
+    expect(lite.page.get_by_role("button", name="Stopped")).to_be_visible()
+
+
+def test_a_rename_replaces_no_file_and_any_name_stays_within_reach(lite, expect):
+    save(lite, "a.py", "first"), save(lite, "b.py", "second")
+    lite.edit("a.py")
+
+    def rename(name):
+        lite.page.evaluate("void jupyterapp.commands.execute('docmanager:rename')")
+        lite.page.locator(".jp-Dialog input").fill(name)
+        lite.page.keyboard.press("Enter")
+
+    rename("b.py")
+    expect(bar(lite)).to_contain_text("b.py exists already")
+    expect(lite.page.locator(".jp-Dialog")).to_have_count(0)
+    rename("100% done.py")
+    lite.page.wait_for_function("jupyterapp.shell.currentWidget.context.path === '100% done.py'")
+    files = lite.download()
+    assert lite.stored("100% done.py") == files["100% done.py"] == "first"
+    assert files["b.py"] == "second" and "a.py" not in files
+
+
+def test_two_kernels_that_write_the_progress_at_once_lose_no_pass(lite):
+    for id in ("one", "other"):  # each read the progress before the other wrote it
+        text = progress(**{id: "passed"})
+        lite.says(f"""from pathlib import Path
+(draft := Path('/drive/.draft')).write_text({text!r}); draft.replace('/drive/.progress.json')""")
+    results = json.loads(lite.download()[".progress.json"])["results"]
+    assert results["one"] == results["other"] == "passed"
+
+
+def test_a_hand_in_that_a_mac_unpacked_and_zipped_again_loads(lite, expect):
+    top, name = "José - hand-in", "exercises/año.py"
+    files = {
+        f"{top}/": "",
+        f"{top}/hand-in.json": signed("José"),
+        f"{top}/.progress.json": progress(rezipped="passed"),
+        f"{top}/.DS_Store": "",
+        f"{top}/{name}": "x = 'ñ'",
+        f"__MACOSX/{top}/._hand-in.json": "",
+    }
+    # zipfile would flag these names as UTF-8, so they go in as ASCII of the same length.
+    content = zipped({k.replace("é", "e@@").replace("ñ", "n##"): v for k, v in files.items()})
+    for stand_in, letter in [(b"e@@", "é"), (b"n##", "ñ")]:
+        content = content.replace(stand_in, unicodedata.normalize("NFD", letter).encode())
+    lite.load(zipped({f"{who}/hand-in.json": signed(who) for who in ("Ana", "Bo")}))
+    expect(bar(lite)).to_contain_text("Nothing was changed")
+    lite.load(content)
+    expect(bar(lite)).to_contain_text("Files loaded: 1.")
+    here = lite.download()
+    assert here[name] == "x = 'ñ'" and "rezipped" in here[".progress.json"]
+    assert not [path for path in here if "Jos" in path or "MACOSX" in path]
+
+
+@pytest.mark.parametrize("typed, choice", [("Ana Ruiz", "Download my work"), ("", "Only keep")])
+def test_a_download_with_no_name_asks_for_one_and_can_do_without(lite, expect, typed, choice):
+    lite.write("01-count", "times_run = 'mine'")
+    bar(lite).get_by_placeholder("Your full name").fill(" ")
+    press(lite.page, "Download my work")
+    dialog = lite.page.get_by_role("dialog")
+    press(dialog, "Download my work")  # which needs a name
+    dialog.get_by_label("Your full name").fill(typed)
+    with lite.page.expect_download() as fetched:
+        press(dialog, choice)
+    files = files_in(fetched.value.path())
+    assert json.loads(files["hand-in.json"])["name"] == typed and "mine" in files[FIRST]
+    expect(bar(lite)).to_contain_text("Hand in that file" if typed else "with no name in it")
+
+
+def test_a_browser_that_may_erase_the_work_asks_for_a_download(offline_browser, host, expect):
+    with offline_browser.new_context() as private:
+        lite = Lite(page := private.new_page(), host.url).edit(FIRST).saved()
+        expect(bar(lite)).to_contain_text("This browser may erase your work")
+        assert not page.evaluate(WOULD_ASK)
+        lite.write("01-count", "times_run = 2").saved()
+        expect(bar(lite)).to_contain_text("You have new work")
+        assert page.evaluate(WOULD_ASK)
+        lite.download()
+        expect(bar(lite)).not_to_contain_text("You have new work")
+        assert not page.evaluate(WOULD_ASK)
+
+        # The learner comes back to a release that has dropped a folder, in a browser that agrees.
+        dropped = "dropped/mine.ipynb"
+        page.evaluate(AS_FIRST_KEPT, [dropped, json.loads(notebook(answer("01-count")))])
+        private.add_init_script("navigator.storage.persist = async () => true")
+        page.goto("about:blank")
+        lite.edit(FIRST)
+        expect(bar(lite)).to_contain_text("Your work lives in this browser alone")
+        assert "mine.ipynb" in lite.stored("dropped") and dropped in lite.download()
