@@ -59,6 +59,10 @@ def _news() -> dict[str, str]:
         "released": _("The course has changed. Your work stays, with the new beside it: {names}"),
         "damaged": _("This is no download of your work, or it is damaged. Nothing was changed."),
         "newer": _("A newer release of the course made this file. Nothing was changed."),
+        "offline": _(
+            "You are offline. Your work is still saved, and you can download it. Don't reload: "
+            "the page needs a network to open, as does a notebook's Python to start."
+        ),
         "taken": _("{name} exists already. Choose another name, or delete that file first."),
         "failed": _("That didn't work: {reason}"),
     }

@@ -110,6 +110,14 @@ def test_what_is_written_in_either_of_two_tabs_survives(lite, host, expect):
         assert not page.locator(".jp-Dialog").count()
 
 
+def test_a_lesson_and_its_exercises_keep_a_python_each(lite):
+    lesson = FIRST.replace("exercises", "notebooks")
+    lite.says("only_here = 1")
+    lite.edit(lesson).page.wait_for_function(IDLE)
+    assert "not defined" in lite.says("only_here")
+    assert lite.edit(FIRST).says("only_here") == "1"
+
+
 def test_a_slow_save_asks_nothing_and_saving_goes_on(lite):
     lite.page.evaluate(BUSY)
     assert "Typed during a save." in lite.saved().stored(FIRST)
@@ -126,6 +134,7 @@ def test_offline_the_work_opens_saves_downloads_and_loads(lite, expect):
     lite.page.evaluate(AS_FIRST_KEPT, [path, json.loads(lite.text())])
     lite.page.context.set_offline(True)
     try:
+        expect(bar(lite)).to_contain_text("You are offline")
         lite.edit(path).write("01-count", "times_run = 'on a train'").saved().edit(FIRST)
         assert "on a train" in lite.download()[path]
         lite.load(zipped({"hand-in.json": signed("Zoë"), "train.py": "x = 1"}))

@@ -62,6 +62,8 @@ export class Bar {
       this.#draw();
     });
     work.documents.addEventListener("beside", ({ detail }) => this.telling(() => ["other", { name: detail }]));
+    addEventListener("offline", () => this.telling(() => ["offline"]));
+    addEventListener("online", () => this.#said?.[0] === "offline" && this.telling(() => null));
     this.#dismiss.onclick = () => this.telling(() => null);
     this.#name.oninput = () => remember(NAME, this.#name.value);
     this.#download.onclick = () => this.telling(() => this.#downloaded());

@@ -1,7 +1,7 @@
 // Puts the parts together. JupyterLab opens no notebook until this has ended.
 import { Bar } from "./bar.js";
 import { Documents } from "./documents.js";
-import { mendDrive } from "./drive.js";
+import { mendDrive, mendSessions } from "./mends.js";
 import { catchUp, noteBeginnings } from "./releases.js";
 import { Risk } from "./risk.js";
 import { Store } from "./store.js";
@@ -18,6 +18,7 @@ export async function start(app, opener, serviceWorker) {
     bar.telling(() => ["taken", { name }]); // JupyterLab shows the error only in the file browser
     return new Error(bar.say("taken", { name }));
   });
+  mendSessions(app.serviceManager.sessions);
   noteBeginnings(store);
   await bar.telling(async () => {
     await risk.assess(serviceWorker);

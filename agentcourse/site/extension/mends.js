@@ -1,15 +1,22 @@
-// Where JupyterLite's own drive would lose a file, or put one out of reach.
+// Where JupyterLite itself would lose a file, or put one out of reach.
 import { PROGRESS } from "./store.js";
 import { withPasses } from "./work.js";
 
 const SAVED = ".saved-files"; // no file, but the list of the learner's own, for Python to read
 
+function around(owner, name, wrapper) {
+  const inner = owner[name].bind(owner);
+  owner[name] = (...given) => wrapper(inner, ...given);
+}
+
+/** It takes two notebooks of one name, such as a lesson and its exercises, for one, and stops both kernels. */
+export function mendSessions(sessions) {
+  // JupyterLab sets the true name once the session has started.
+  around(sessions, "startNew", (inner, options, ...rest) => inner({ ...options, name: options.path }, ...rest));
+}
+
 export function mendDrive(store, documents, folders, refusal) {
   const { contents, drive } = store;
-  const around = (owner, name, wrapper) => {
-    const inner = owner[name].bind(owner);
-    owner[name] = (...given) => wrapper(inner, ...given);
-  };
 
   // It reads a path as an address, so nothing could open `100%.ipynb`.
   for (const name of ["get", "save", "rename", "delete", "createCheckpoint", "restoreCheckpoint"])
