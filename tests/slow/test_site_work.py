@@ -173,14 +173,13 @@ def test_an_endless_loop_behind_a_button_is_stopped(lite, expect):
     code = """from agentcourse.browser import watchdog; watchdog.SECONDS = 1
 from ipywidgets import Button
 def spin(button):
-    try:
-        while True: print("hi")
-    finally:
-        button.description = "Stopped"
+    button.description = "Going round"
+    while True: print("hi")
 button = Button(description="Spin"); button.on_click(spin); button"""
     lite.page.evaluate(RUN_IN_A_CELL, code)
     press(lite.page, "Spin")
-    expect(lite.page.get_by_role("button", name="Stopped")).to_be_visible()
+    expect(lite.page.get_by_role("button", name="Going round")).to_be_visible()
+    assert lite.says("1 + 1") == "2"
 
 
 def test_a_rename_replaces_no_file_and_any_name_stays_within_reach(lite, expect):
