@@ -10,7 +10,7 @@ from agentlib.i18n import _
 AT_ONCE, EACH_SECOND = 4000, 200
 CHARACTERS = 500  # in one piece
 DISPLAY, MESSAGE = 10, 2  # the pieces in a display, and in a message to a widget
-END = 500  # the characters that are kept of what was left out
+END, END_LINES = 1000, 10  # the most characters and lines that are kept of what was left out
 
 
 class Allowance:
@@ -60,8 +60,7 @@ class Limiter:
     def finish(self) -> None:
         """The cell has ended."""
         if self._end:
-            whole_lines = self._end.partition("\n")[2] if len(self._end) == END else ""
-            self._write("stdout", whole_lines or self._end)
+            self._write("stdout", "".join(self._end.splitlines(keepends=True)[-END_LINES:]))
         self._outputs, self._end = Allowance(), None
 
     def _room(self) -> float:

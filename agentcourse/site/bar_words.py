@@ -27,7 +27,7 @@ def _states() -> dict[str, str]:
             "Your work lives in this browser alone. Download it to keep it, or to hand it in."
         ),
         "mayClear": _(
-            "This browser may erase your work: when a private window closes, or after a week "
+            "This browser may erase your work, as private windows do, and Safari after a week "
             "away. Download it to keep it."
         ),
         "newWork": _("You have new work. Download it before you leave: this browser may erase it."),

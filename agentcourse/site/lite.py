@@ -69,7 +69,7 @@ def _own_extension(scratch: Path, files: Mapping[str, bytes]) -> Path:
     about = json.loads(code.pop("package.json"))
     code["fflate.js"] = (library / "esm/browser.js").read_bytes()
     code["fflate-LICENSE.txt"] = (library / "LICENSE").read_bytes()
-    folder = scratch / about["name"] / _digest(code)[:12]
+    folder = scratch / "agentcourse-work" / _digest(code)[:12]
     for name, content in code.items():
         write_whole(folder / name, content)
     about["jupyterlab"]["_build"]["load"] = f"{folder.name}/entry.js"

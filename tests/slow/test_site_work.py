@@ -129,6 +129,15 @@ def test_an_open_file_that_python_rewrites_shows_the_new_text(lite):
     shows(lite.edit("exercises/notes.txt"), "new")
 
 
+def test_a_file_from_windows_is_edited_in_place(lite):
+    save(lite, "windows.py", "\ufeffa = 1\r\nb = 2\r\n")
+    lite.edit("windows.py").page.get_by_role("tabpanel", name="windows.py").get_by_role(
+        "textbox"
+    ).fill("c = 3")
+    files = lite.download()
+    assert files["windows.py"] == "c = 3" and "windows-other.py" not in files
+
+
 def test_offline_the_work_opens_saves_downloads_and_loads(lite, expect):
     path = "exercises/es/01_the_model_only_asks.ipynb"
     lite.page.evaluate(AS_FIRST_KEPT, [path, json.loads(lite.text())])

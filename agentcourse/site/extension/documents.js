@@ -6,12 +6,9 @@ import { SITE, bytesOf, json, written } from "./store.js";
 
 const EVERY = 1000; // milliseconds
 
-/** An editor shows every kind of line ending as one, and no byte order mark. */
-const writing = (path, bytes) => written(path, bytes).replace(/^\xef\xbb\xbf/, "").replace(/\r\n?/g, "\n");
-
 /** Events: `changed`, when a save held new writing; `beside`, with a name; `failing`. */
 export class Documents extends EventTarget {
-  #agreed = new Map(); // by each open document, its writing when it last matched the store
+  #agreed = new Map(); // by each open document, its writing and the stored file's when they last matched
   #failed = new Set();
   #tabs = new BroadcastChannel(`agentcourse-saved ${SITE}`);
 
@@ -37,16 +34,14 @@ export class Documents extends EventTarget {
   async keep(context) {
     await context.ready;
     if (this.#agreed.has(context) || !this.#format(context)) return;
-    const agree = () => this.#agreed.set(context, writing(context.path, this.#bytes(context)));
     const revert = context.revert.bind(context);
-    agree();
     context.save = () => this.#save(context);
-    context.revert = () => this.store.alone(() => revert().then(agree));
+    context.revert = () => this.store.alone(() => revert().then(() => this.#begin(context)));
     context.disposed.connect(() => {
       this.#agreed.delete(context);
       this.#note(context, false);
     });
-    this.saveAll((each) => each === context); // another tab may have saved it while it was opening
+    this.#begin(context);
   }
 
   /** It never fails. What couldn't be saved is left in `unsaved`. */
@@ -78,19 +73,20 @@ export class Documents extends EventTarget {
     const { path, model } = context, stored = await this.store.read(path);
     if (context.isDisposed) return;
     const agreed = this.#agreed.get(context), bytes = this.#bytes(context);
-    const here = writing(path, bytes), there = stored ? writing(path, stored) : agreed;
-    if (there !== agreed && here === agreed) return this.#show(context, stored);
-    const isOwnNews = here !== agreed && here !== there;
-    if (!model.dirty && !isOwnNews) return void this.#agreed.set(context, here);
-    if (isOwnNews && there !== agreed) {
+    const here = written(path, bytes), there = stored && written(path, stored);
+    const changedHere = here !== agreed.here && here !== there;
+    const changedThere = !!stored && there !== agreed.there && here !== there;
+    if (changedThere && !changedHere) return this.#show(context, stored);
+    if (changedThere) {
       const detail = await this.store.writeBeside(path, "other", stored);
       this.dispatchEvent(new CustomEvent("beside", { detail }));
     }
+    if (!changedHere && !model.dirty) return void Object.assign(agreed, { here, there });
     await this.store.write(path, bytes);
-    if (isOwnNews) this.dispatchEvent(new Event("changed"));
-    if (context.isDisposed) return;
-    this.#agreed.set(context, here);
-    model.dirty = strFromU8(this.#bytes(context)) !== strFromU8(bytes); // the learner typed on
+    Object.assign(agreed, { here, there: here });
+    if (changedHere) this.dispatchEvent(new Event("changed"));
+    // The learner may have typed on.
+    if (!context.isDisposed) model.dirty = strFromU8(this.#bytes(context)) !== strFromU8(bytes);
   }
 
   #show(context, bytes) {
@@ -99,7 +95,14 @@ export class Documents extends EventTarget {
     else model.fromString(strFromU8(bytes).replace(/\r\n?/g, "\n"));
     model.sharedModel.clearUndoHistory();
     model.dirty = false;
-    this.#agreed.set(context, writing(path, this.#bytes(context)));
+    this.#agreed.set(context, { here: written(path, this.#bytes(context)), there: written(path, bytes) });
+  }
+
+  /** JupyterLab has just read the file. It may have tidied it, or another tab may have saved since. */
+  #begin(context) {
+    const here = written(context.path, this.#bytes(context));
+    this.#agreed.set(context, { here, there: here });
+    this.saveAll((each) => each === context);
   }
 
   /** Undefined for a picture or the like, which nobody edits. */
