@@ -54,7 +54,7 @@ def quiz(lesson: str | int) -> "Quiz":
 def hand_in() -> "HandInForm | Shown":
     """A form that scores your saved work, and makes the one file to hand in."""
     if IN_A_BROWSER:
-        from agentcourse.credit.handing_in.so_far import points_so_far
+        from agentcourse.site.in_browser.so_far import points_so_far
 
         return points_so_far()
     from agentcourse.credit.handing_in.widget import HandInForm

@@ -8,9 +8,10 @@ from bs4 import BeautifulSoup
 from agentcourse.copies.first import copy_course
 from tests.browser.lab import chromium, press
 from tests.browser.site import NOWHERE_ELSE, UNDER, Host, Lite
-from tests.hand_ins import RIGHT, command, edit, example_class, graded, put
+from tests.hand_ins import RIGHT, command, contents, edit, example_class, graded, put
 
 FIRST, WEATHER = "exercises/01_the_model_only_asks.ipynb", "class/exercises/weather.ipynb"
+HAND_IN = "__import__('agentcourse').hand_in()"
 PHONE = {"width": 360, "height": 740}
 ENDLESS = """
 from agentcourse import exercise
@@ -71,12 +72,17 @@ def test_a_learner_works_comes_back_and_hands_in(browser, can_build, expect, tmp
 
         # The browser is closed, and the lecturer publishes a new release.
         edit(own / "solutions/weather.ipynb", "Say what would work", "Say what will work")
-        command("site", site, "--class", own)
+        theirs = {".git/HEAD": b"ref", "CNAME": b"course.example.edu", "slides/1.pdf": b"%PDF"}
+        command("site", put(site, theirs), "--class", own)
+        assert theirs.items() <= contents(site).items()
         with visit("laptop") as context:
             lite = Lite(page := context.new_page(), host.url).open(WEATHER)
             expect(page.locator(".al-work")).to_contain_text("weather-new.ipynb")
             assert "Try one of" in lite.text()
-            assert "Homework 2: 6 of 10" in lite.says("__import__('agentcourse').hand_in()")
+            said = lite.write("weather-forecast", "forecast = None").says(HAND_IN)
+            assert "Homework 2: 0 of 10" in said and "passed weather-forecast before" in said
+            said = lite.write("weather-forecast", RIGHT["weather-forecast"]).says(HAND_IN)
+            assert "Homework 1: 2 of" in said and "Homework 2: 6 of 10" in said
             page.get_by_placeholder("Your full name").fill("Zoë Smith")
             hand_in = downloaded(lite, tmp_path / "in/work.zip")
 
@@ -112,7 +118,7 @@ def test_what_a_browser_lacks_is_stopped_or_explained(offline_browser, plain_sit
     with Host(plain_site).serving() as host, offline_browser.new_page() as page:
         lite = Lite(page, host.url).open(FIRST)
         assert "still going round, so I stopped it" in lite.says(ENDLESS)
-        lite.says("import agentcourse.site.in_browser.kernel as kernel; kernel.SECONDS = 1")
+        lite.says("from agentcourse.site.in_browser import watchdog; watchdog.SECONDS = 1")
         assert "was stopped" in lite.says("while True: pass")
         assert "on your computer" in lite.says("import agentlib.mcp")
         assert "on your computer" in lite.says("import threading; threading.Thread().start()")
@@ -157,6 +163,7 @@ def test_the_pages_need_no_python_and_fit_a_phone(offline_browser, plain_site, e
         ] == []
 
 
-def test_a_folder_that_is_no_site_is_never_replaced(can_build, tmp_path):
-    put(tmp_path, {"thesis.tex": "mine"})
-    assert "not empty" in command("site", tmp_path, code=1)
+def test_a_page_that_the_build_did_not_write_is_never_replaced(can_build, tmp_path):
+    put(tmp_path, {"index.html": "mine"})
+    assert "Move them away" in command("site", tmp_path, code=1)
+    assert contents(tmp_path) == {"index.html": b"mine"}
