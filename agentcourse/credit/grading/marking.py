@@ -46,22 +46,11 @@ class Marking:
         self._doubts, answered = loose.doubts, Answered(_notebooks("solutions"), checks)
         for learner in self.learners:
             own = list(submissions_of(learner, checks, self.wanted, loose.needs))
-            is_sure = all(claim.evidence for claim in learner.claims)
-            if not is_sure and answered.twice(own):
+            if not all(claim.evidence for claim in learner.claims) and answered.twice(own):
                 self._withhold(learner)
-                continue
-            self.submissions += own
-            if (
-                learner.claims[1:]
-                and any(c.is_by_name for c in learner.claims)
-                and answered.twice(own)
-            ):
-                text = _("All of these were taken to be from {name}, and the best counts: {places}")
-                self._doubts.append(text.format(name=learner.name, places=learner.places))
-            for other in (each for claim in learner.claims for each in owners.others_in(claim)):
-                text = _("{place} counts for {name}, but has the name {other}. See whose it is.")
-                place = other.entry.place
-                self._doubts.append(text.format(place=place, name=learner.name, other=other.name))
+            else:
+                self.submissions += own
+                self._doubts += _doubts_of(learner, own, owners, answered)
         self._doubts += doubts_about(self.learners, roster)
         if unknown := sorted(corrected.keys() - {entry.place for entry in self.root.walk()}):
             text = _("owners.csv names files that were not handed in: {places}")
@@ -140,6 +129,19 @@ class Marking:
         """Each file, or folder that was left whole, and its owner's name."""
         owner = {e: who.name for who in self.learners for c in who.claims for e in c.entry.walk()}
         return ((entry, owner.get(entry, "")) for entry in self.root.walk() if entry.fate)
+
+
+def _doubts_of(
+    learner: Learner, own: list[Submission], owners: Owners, answered: Answered
+) -> Iterator[str]:
+    """Signs that some of what counts for a learner is somebody else's."""
+    is_joined_by_name = learner.claims[1:] and any(each.is_by_name for each in learner.claims)
+    if is_joined_by_name and answered.twice(own):
+        text = _("All of these were taken to be from {name}, and the best counts: {places}")
+        yield text.format(name=learner.name, places=learner.places)
+    for other in (each for claim in learner.claims for each in owners.others_in(claim)):
+        text = _("{place} counts for {name}, but has the name {other}. See whose it is.")
+        yield text.format(place=other.entry.place, name=learner.name, other=other.name)
 
 
 def _meant_by(corrected: Mapping[str, str], owners: Owners) -> dict[str, Owner | None]:

@@ -123,10 +123,9 @@ class Owners:
         return next(filter(None, [*map(self.roster.only, clues), *numbered]), None)
 
     def _by_roster(self, entry: Entry) -> Claim | None:
-        person = self.roster.only(self.names.own(entry.name))
-        return (
-            Claim(entry, person.name, None, person, _("the roster"), "", True) if person else None
-        )
+        if person := self.roster.only(self.names.own(entry.name)):
+            return Claim(entry, person.name, None, person, _("the roster"), is_by_name=True)
+        return None
 
     def _by_hand_in(self, entry: Entry) -> Claim | None:
         """A copy of the course may hold the hand-ins that were made from it."""
@@ -134,11 +133,10 @@ class Owners:
         if len(signed) != 1:
             return None
         # A hand-in that was unpacked among the others leaves its name above them all.
-        is_unsure = (entry is self.root and not is_archive(entry.name)) or len(
-            self.roster.find(signed[0])
-        ) > 1
+        is_unpacked = entry is self.root and not is_archive(entry.name)
+        is_unsure = is_unpacked or len(self.roster.find(signed[0])) > 1
         evidence = "" if is_unsure else _("the name in the hand-in")
-        return Claim(entry, signed[0], None, self.roster.only(signed[0]), evidence, "", True)
+        return Claim(entry, signed[0], None, self.roster.only(signed[0]), evidence, is_by_name=True)
 
     def _by_own_name(self, entry: Entry) -> Claim:
         """Two folders may each have an anna, so the name includes the folder's."""
@@ -147,8 +145,9 @@ class Owners:
         return Claim(entry, name and folder + name)
 
     def _is_opened(self, folder: Entry, claim: Claim | None) -> bool:
-        if claim:  # unless a platform says whose all of it is, others' work may lie in it
-            return not claim.account and any(self.others_in(claim))
+        if claim:  # only a platform, or the zip that a learner made, speaks for all that is in it
+            is_whole = claim.account or (folder.signed and is_archive(folder.name))
+            return not is_whole and any(self.others_in(claim))
         if _is_one_learners(folder):
             return False
         inside = filter(_may_hold_work, _entries(folder))
@@ -157,13 +156,10 @@ class Owners:
 
     def others_in(self, claim: Claim) -> Iterator[Claim]:
         """The work in it that a platform's id or the roster says is somebody else's."""
+        owner = Owner(claim.name, None, claim.person)
         for entry in filter(_may_hold_work, list(claim.entry.walk())[1:]):
             inner = self._by_platform(entry) or self._by_roster(entry)
-            if (
-                inner
-                and inner.evidence
-                and not _agrees(Owner(claim.name, None, claim.person), inner)
-            ):
+            if inner and inner.evidence and not _agrees(owner, inner):
                 yield inner
 
     def _class_folder(self) -> Entry:

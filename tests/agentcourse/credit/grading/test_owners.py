@@ -326,7 +326,12 @@ def test_a_hand_in_unpacked_among_the_others_does_not_take_their_work(tmp_path, 
     assert sorted(seen(tmp_path, *names).rows.values()) == sorted([name] for name in names)
 
 
-def test_nor_does_it_where_the_others_have_only_names(tmp_path):
+def test_a_hand_ins_own_zip_stays_whole_whatever_its_notebooks_are_called(tmp_path):
+    files = {"hand-in.json": signed("Anna"), "try_1_2_a.ipynb": LOOP, "test_3_4_b.ipynb": LOOP}
+    assert list(sorted_out(put(tmp_path, {"a.zip": zipped(files)})).rows) == ["Anna"]
+
+
+def test_an_unpacked_hand_in_among_others_with_only_names_is_held(tmp_path):
     put(tmp_path, {"hand-in.json": signed("Anna Smith")})
     assert seen(tmp_path, "exercises/a.ipynb", "bo.ipynb").held == ["Anna Smith"]
     found = sorted_out(tmp_path, None, {"exercises/a.ipynb": "Anna", "bo.ipynb": "Bo"})
