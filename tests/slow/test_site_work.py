@@ -88,7 +88,7 @@ def progress(**results):
     return json.dumps({"format": "agentcourse.progress", "version": 1, "results": results})
 
 
-def test_what_is_written_in_either_of_two_tabs_survives(lite, host, expect):
+def test_what_is_written_in_either_of_two_tabs_survives(lite, host):
     with lite.page.context.new_page() as page:
         second = Lite(page, host.url).edit(FIRST).saved()
         lite.write("01-count", "times_run = 'the answer'").saved()
@@ -131,9 +131,8 @@ def test_an_open_file_that_python_rewrites_shows_the_new_text(lite):
 
 def test_a_file_from_windows_is_edited_in_place(lite):
     save(lite, "windows.py", "\ufeffa = 1\r\nb = 2\r\n")
-    lite.edit("windows.py").page.get_by_role("tabpanel", name="windows.py").get_by_role(
-        "textbox"
-    ).fill("c = 3")
+    editor = lite.edit("windows.py").page.get_by_role("tabpanel", name="windows.py")
+    editor.get_by_role("textbox").fill("c = 3")
     files = lite.download()
     assert files["windows.py"] == "c = 3" and "windows-other.py" not in files
 
@@ -165,12 +164,18 @@ def test_a_full_browser_says_so_and_the_download_has_what_it_could_not_save(lite
 
 
 @pytest.mark.parametrize(
-    "body", ["print('hi')", "display('hi')", "print('hi' * 10**6)", "slider.value += 1"]
+    "body, rounds",  # enough to pass the limit, however slow the computer
+    [
+        ("print('hi')", 50_000),
+        ("display('hi')", 5000),
+        ("print('hi' * 10**6)", 100),
+        ("slider.value += 1", 2100),
+    ],
 )
-def test_an_endless_loop_with_output_is_stopped_and_the_page_lives(lite, body):
+def test_an_endless_loop_with_output_is_stopped_and_the_page_lives(lite, body, rounds):
     lite.page.wait_for_function(IDLE)
     lite.says("from agentcourse.browser import watchdog; watchdog.SECONDS = 1")
-    lite.says("from ipywidgets import IntText; slider = IntText(); watchdog.ROUNDS = 900")
+    lite.says(f"from ipywidgets import IntText; slider = IntText(); watchdog.ROUNDS = {rounds}")
     *shown, last = lite.page.evaluate(RUN_IN_A_CELL, f"while True: {body}")
     assert "was stopped" in last["evalue"]
     assert ("left out" in str(shown)) == ("hi" in body) and len(str(shown)) < 3e6
