@@ -6,7 +6,7 @@ from nbformat.v4 import new_code_cell
 from scripts import notebooks
 from tests.browser.deck import Deck
 from tests.browser.lab import press
-from tests.releases import RELEASES, released
+from tests.releases import released
 from tests.support import ROOT
 
 KEYS = [("PageDown", "PageUp"), ("ArrowRight", "ArrowLeft"), ("ArrowDown", "ArrowUp")]
@@ -82,7 +82,7 @@ def test_a_changed_lesson_opens_at_the_selected_cell_and_can_be_run_from_the_key
 
 
 def test_a_lesson_of_the_first_release_is_shown_as_it_was_cut(lab):
-    (text,) = released(RELEASES[0], LESSON).values()
+    (text,) = released("c7d3b97", LESSON).values()  # a learner may still have it
     (lab.folder / "notebooks/released.ipynb").write_text(text, "utf-8")
     cells = nbformat.reads(text, as_version=4).cells
     slides = list(Deck(lab.open("notebooks/released.ipynb")).start().each_slide())
