@@ -1,10 +1,13 @@
 import os
+import subprocess
+import sys
 
 import nbformat
 import pytest
 from nbclient.exceptions import DeadKernelError
 
 from scripts import notebooks
+from tests.support import ROOT
 
 
 def notebook_of(code):
@@ -21,8 +24,11 @@ def test_a_kernel_that_fails_to_start_is_not_passed_over(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "import os\nif not os.path.exists('tried'):\n    os.mkdir('tried')\n    os._exit(1)\n"
     )
-    with pytest.raises(RuntimeError, match="died"):
-        notebooks.executed(notebook_of("1"), tmp_path, {"PYTHONPATH": str(tmp_path)})
+    # In a process of its own, since nbclient then leaves a complaint for when Python exits.
+    code = "from scripts.notebooks import executed; import nbformat, sys; "
+    code += "executed(nbformat.v4.new_notebook(), sys.argv[1], {'PYTHONPATH': sys.argv[1]})"
+    done = subprocess.run([sys.executable, "-c", code, tmp_path], cwd=ROOT, capture_output=True)
+    assert done.returncode and b"Kernel died" in done.stderr
 
 
 def test_a_cell_that_kills_its_kernel_is_not_run_again(tmp_path):
