@@ -172,7 +172,10 @@ def build(only: tuple[Path, ...], mode: Mode) -> None:
         if fresh != stored and _holds_work(path):
             todo.append(f"{_short(path)} was changed by hand, so it is kept. Move it, and build.")
         elif not check and fresh != stored:
-            write_whole(path, fresh) if fresh else path.unlink()
+            if fresh:
+                write_whole(path, fresh)
+            else:
+                path.unlink()
             click.echo(f"Wrote {_short(path)}")
         elif changes := list(difflib.unified_diff(comparable(stored), comparable(fresh), n=0)):
             click.echo("\n".join(line[:200] for line in changes[2:12]))

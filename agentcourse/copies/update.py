@@ -49,17 +49,20 @@ class _Update:
         parts = {name.partition("/")[0] for name in self.sources}
         present = [path for part in sorted(parts) for path in files_in(self.folder / part)]
         for name in dict.fromkeys([*self.sources, *map(self._name_of, present)]):
-            is_edited = name.endswith(INDEX_NAME) or name.startswith(
-                SHOWN_SOLUTIONS
-            )  # by a release
-            if self.keeps_class and (
-                name.startswith(WITH_SOLUTIONS) or (is_edited and name in self.hashes)
-            ):
+            if self.keeps_class and self._differs_for_a_class(name):
                 continue
-            self._bring(name) if name in self.sources else self._retire(name)
+            if name in self.sources:
+                self._bring(name)
+            else:
+                self._retire(name)
         self.contents[manifest.NAME] = manifest.as_bytes(self.hashes, self.made)
         change(self.folder, self.contents, self.changes.removed)
         return self.changes
+
+    def _differs_for_a_class(self, name: str) -> bool:
+        """Is it a file that a class's release leaves out, or one that the release has edited?"""
+        is_edited = name.endswith(INDEX_NAME) or name.startswith(SHOWN_SOLUTIONS)
+        return name.startswith(WITH_SOLUTIONS) or (is_edited and name in self.hashes)
 
     def _arrived_as(self, name: str) -> set[str]:
         return {each[name] for each in (self.hashes, *self.released) if name in each}

@@ -49,10 +49,12 @@ class Output:
             raise NotWritten(str(error)) from None
         except (OSError, ValueError):  # then nothing here is known to be the command's
             self._earlier = {"files": {}, "about": []}
+        self._own = set(self._earlier["files"].values())
 
     def may_write(self, path: Path) -> bool:
         # By content alone, since some disks don't tell Carl.html from carl.html.
-        return fingerprint_of(path) in (None, *self._earlier["files"].values())
+        found = fingerprint_of(path)
+        return found is None or found in self._own
 
     def require_room(self, names: Iterable[str]) -> None:
         """Call it before any long work, with the names that are known by then."""

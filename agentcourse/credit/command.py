@@ -49,11 +49,17 @@ def release(out: Path) -> None:
 
     found = _the_class()
     output = Output(out.parent, "release") if out.suffix.lower() == ".zip" else None
-    output.require_room([out.name]) if output else require_empty(out)
+    if output:
+        output.require_room([out.name])
+    else:
+        require_empty(out)
     if not is_sound(found):
         raise click.ClickException(_("Nothing was released. Mend what failed, and run this again."))
     files = release_files(found)
-    output.add({out.name: as_zip(files, out.stem)}) if output else change(out, files)
+    if output:
+        output.add({out.name: as_zip(files, out.stem)})
+    else:
+        change(out, files)
     text = _(
         "Wrote {out}. It has no solutions/ and no roster. Learners begin with: python start.py"
     )

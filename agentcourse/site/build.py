@@ -11,7 +11,7 @@ from agentcourse.site.lite import build_lite
 from agentcourse.site.pages import RUN, pages
 from agentcourse.site.stored import stored_outputs
 
-# Of the packages, the second parts can't run in a browser, but for the first.
+# The browser gets both packages without what is UNUSED there. IN_BROWSER goes all the same.
 IN_BROWSER = ("agentcourse/site/in_browser/", "agentcourse/site/__init__.py")
 UNUSED = ("agentcourse/site/", "agentcourse/jupyter/", "agentcourse/copies/releases/")
 NO_JEKYLL = ".nojekyll"  # without it, GitHub Pages drops the files that begin with _

@@ -52,11 +52,8 @@ def stage(
     past = run.events[:step]
     over = step > len(run.events)
     event = past[-1] if past and not (over or wait) else None
-    mark = (
-        run.staging.trace.marks[step - 1]
-        if run.staging.trace and step
-        else Mark(None, checked=True)
-    )
+    trace = run.staging.trace
+    mark = trace.marks[step - 1] if trace and step else Mark(None, checked=True)
     if wait:
         actor, caption = wait.actor, wait.caption
     elif event:

@@ -152,14 +152,12 @@ def from_outside(things: list[Thing], run: Run) -> str:
 
 def handed(run: Run, step: int = 0) -> list[Spec]:
     """The tool list that the model had at this step. A learner's loop may hand over any."""
-    calls = [
-        (n, m)
-        for n, m in enumerate(run.staging.trace.marks if run.staging.trace else ())
-        if m.given is not None
-    ]
+    if not run.staging.trace:
+        return run.specs
+    calls = [(n, m) for n, m in enumerate(run.staging.trace.marks) if m.given is not None]
     so_far = [mark for number, mark in calls if number < step] or [mark for _n, mark in calls[:1]]
     if not so_far:
-        return [] if run.staging.trace else run.specs
+        return []
     return run.specs if so_far[-1].specs is None else so_far[-1].specs
 
 
@@ -177,9 +175,8 @@ def opening(run: Run) -> str:
 
 def went_well(run: Run) -> bool:
     """Only such a run gets a tick."""
-    return run.stop == "finished" and not (
-        run.staging.trace and (run.faults or run.staging.trace.own_words)
-    )
+    trace = run.staging.trace
+    return run.stop == "finished" and not (trace and (run.faults or trace.own_words))
 
 
 def caption(event: Event, checked: bool = True) -> str:

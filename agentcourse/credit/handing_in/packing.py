@@ -59,9 +59,8 @@ def make_hand_in(
         (draft := Path(scratch, "class", path.name)).parent.mkdir()
         with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(label.NAME, label.as_text({"name": name, "assignment": title}))
-            if results := progress_file.read_progress()[
-                0
-            ]:  # for `load`. The grader never reads it.
+            results = progress_file.read_progress()[0]
+            if results:  # for `load`. The grader never reads it.
                 saved = as_bytes(progress_file.FORMAT, progress_file.VERSION, {"results": results})
                 archive.writestr(progress_file.NAME, saved)
             for entry in work:

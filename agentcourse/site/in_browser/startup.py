@@ -6,9 +6,8 @@ def _start() -> None:
     import site
 
     # By its path, since `import agentcourse` may itself need a package that must be fetched.
-    runpy.run_path(f"{site.getsitepackages()[0]}/agentcourse/site/in_browser/on_demand.py")[
-        "install"
-    ]()
+    on_demand = f"{site.getsitepackages()[0]}/agentcourse/site/in_browser/on_demand.py"
+    runpy.run_path(on_demand)["install"]()
     from agentcourse.site.in_browser.kernel import prepare
 
     prepare()

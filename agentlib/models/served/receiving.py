@@ -63,10 +63,10 @@ def events_in(response: Any, client: "OpenAI") -> Iterator[dict[str, Any]]:
     import openai
 
     silence = Silence(response)
-    timed = type(response)(200, content=silence.pieces(), request=response.request)
     if "ndjson" in response.headers.get("content-type", ""):  # Ollama's form: an event a line
         events: Iterable[object] = map(json.loads, _lines(silence.pieces()))
     else:
+        timed = type(response)(200, content=silence.pieces(), request=response.request)
         events = openai.Stream(cast_to=object, response=timed, client=client)
     try:
         for event in chain.from_iterable(map(dicts_in, events)):
