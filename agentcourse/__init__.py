@@ -10,6 +10,7 @@ from agentcourse.real import large_model, real_model
 from agentcourse.real.saved_runs import recording
 from agentcourse.scoring import Refusal, Task, evaluate, shop_rules, shop_tasks
 from agentcourse.simulated_api import get_client, practice_client
+from agentcourse.transcripts import read_transcript
 from agentcourse.watching import watch
 from agentcourse.watching.comparing import side_by_side
 from agentcourse.worlds import Kitchen, Project, Shop
@@ -36,6 +37,7 @@ __all__ = [
     "practice_client",
     "progress",
     "quiz",
+    "read_transcript",
     "real_model",
     "recording",
     "set_language",

@@ -20,6 +20,7 @@ from agentcourse.credit.grading.command import grade
 from agentcourse.credit.handing_in.command import hand_in, load
 from agentcourse.learning.progress import progress as progress_so_far
 from agentcourse.site.command import site
+from agentcourse.transcripts.command import view
 from agentlib import ModelError
 from agentlib.i18n import _, language, languages, ngettext, set_language
 from agentlib.support.files import NewerFile
@@ -164,7 +165,7 @@ def demo(options: tuple[str, ...]) -> None:
     serve(page, [*browser_options(), *options])
 
 
-for command in (update, hand_in, load, new_class, verify, release, grade, site):
+for command in (update, hand_in, load, new_class, verify, release, grade, site, view):
     main.add_command(command)
 
 

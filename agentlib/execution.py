@@ -27,7 +27,7 @@ class Observation:
     request: Request
     status: Status
     text: str
-    ran: bool = False  # whether the tool's function was entered
+    ran: bool | None = False  # whether the tool's function was entered, if that is known
     detail: str = field(default="", repr=False, compare=False)  # for the person; may hold secrets
     # The exception, if the model was not told its message:
     raised: Raised | None = field(default=None, repr=False, compare=False)

@@ -18,10 +18,10 @@ from agentlib.support.trace import Fault
 from agentlib.support.worlds import Change
 
 Phase = Literal["decide", "request", "execute", "observe"]
-# Why a run ended. The last two are what `watch` may say of your own loop.
-Stop = Literal[
-    Limit, "finished", "empty", "interrupted", "model_error", "unrecorded", "crashed", "endless"
-]
+# Why a run ended. `watch` may also say that your own loop crashed or was endless, and another
+# agent's transcript may be cut.
+Elsewhere = Literal["crashed", "endless", "cut"]
+Stop = Literal[Limit, "finished", "empty", "interrupted", "model_error", "unrecorded", Elsewhere]
 
 
 @dataclass

@@ -220,7 +220,7 @@ def repeats(answer: Any) -> Run:
     trial = Trial(told, _("The repeated request is not run."))
     trial.run = run
     trial.need(
-        sum(o.ran for o in run.observations) == 2,
+        sum(bool(o.ran) for o in run.observations) == 2,
         _("Compare before you execute, or the tool acts twice."),
         _("The repeated request ran."),
     )

@@ -82,7 +82,7 @@ def budget(answer: Any) -> Run:
         counts = _("Calls of the model: {0}. Tools run: {1}.")
         trial = Trial(told, counts.format(*right))
         run = trial.run = Agent(ScriptedModel([*script, "."]), tools, budget=answer).run("?")
-        got = (len(run.tokens), sum(o.ran for o in run.observations))
+        got = (len(run.tokens), sum(bool(o.ran) for o in run.observations))
         if got != right and run.stop in ("tokens", "repeats"):
             why = _("Your limit on `{limit}` stopped it, and the exercise asks for none.")
             why = why.format(limit=run.stop)

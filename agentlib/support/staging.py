@@ -31,6 +31,7 @@ class Staging:
     trace: Trace | None = None  # only when `watch` has run somebody's own loop
     # What the model read in each cycle, from the first in which that was not the whole history:
     read: list[Reading] = field(default_factory=list)
+    transcribed: bool = False  # it is another agent's run, and only its messages are known
 
     def __post_init__(self) -> None:
         self._worlds: list[World] = []

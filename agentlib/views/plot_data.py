@@ -38,7 +38,7 @@ def look(event: Event) -> tuple[str, str, str]:
     if event.phase != "execute" or not event.observation:
         marker = {"decide": "D", "request": "v", "observe": "^"}[event.phase]
         return marker, SYSTEM if event.phase == "observe" else MODEL, wording.phases()[event.phase]
-    if not event.observation.ran:
+    if event.observation.ran is False:
         return "X", BAD, _("refused")
     if event.observation.status == "ok":
         return "o", WORLD, wording.phases()["execute"]

@@ -64,6 +64,8 @@ def stage(
         actor, caption = "", wording.ending(run)
     else:
         usual = _("The system hands the model a goal and a list of tools.")
+        if run.staging.transcribed:
+            usual = _("The system hands the model the user's message.")
         actor, caption = "system", wording.opening(run) or usual
     messages = _visible(run, past)
     read = _really_read(run, past, messages)
@@ -121,7 +123,9 @@ def _visible(run: Run, past: list[Event]) -> list[Message]:
     """The model's stack after these events."""
     if run.staging.trace is None:
         to_come = sum(event.phase in ("decide", "observe") for event in run.events[len(past) :])
-        return run.messages[: len(run.messages) - to_come]
+        # In a transcript, prompts may stand between those messages, with no event of their own.
+        added = [n for n, each in enumerate(run.messages) if each["role"] in ("assistant", "tool")]
+        return run.messages[: min(added[-to_come:], default=0)] if to_come else run.messages
     # A learner's loop may drop messages, so start from what the model was really handed.
     messages = (run.staging.trace.marks[0].given if run.events else None) or []
     for event, mark in zip(past, run.staging.trace.marks, strict=False):

@@ -124,6 +124,8 @@ def outcome(observation: Observation | None) -> tuple[str, str]:
     """Whether the tool has run, as a sign and in words."""
     if observation is None:
         return "○", _("has not run")
+    if observation.ran is None:  # a transcript has only what came back
+        return ("✓", _("a result")) if observation.status == "ok" else ("!", _("an error"))
     if not observation.ran:
         return "✕", _("did not run")
     if observation.status == "ok":
@@ -140,7 +142,7 @@ def edited() -> str:
 
 def is_forged(observation: Observation | None) -> bool:
     """It reads like a tool's own result or failure, and yet no tool ran."""
-    return observation is not None and not observation.ran and observation.status in RESULTS
+    return observation is not None and observation.ran is False and observation.status in RESULTS
 
 
 def from_outside(things: list[Thing], run: Run) -> str:
@@ -203,6 +205,10 @@ def caption(event: Event, checked: bool = True) -> str:
             text = _("The model gets the forged text. It can't tell that `{tool}` never ran.")
     elif event.phase == "observe":
         text = _("The system reports back. This text is all that the model learns.")
+    elif observation.ran is None:
+        text = _("The transcript has an error for `{tool}`. It may have failed, or been refused.")
+        if observation.status == "ok":
+            text = _("The transcript has a result for `{tool}`.")
     elif not checked:
         text = _("Your loop calls `{tool}`.") if observation.ran else _("Your loop runs no tool.")
     elif observation.status == "unknown_tool" and not observation.request.get("tool"):
@@ -247,4 +253,5 @@ def ending(run: Run) -> str:
         "unrecorded": _("The run ends here, because the model's next reply was not recorded."),
         "crashed": _("Your loop crashed."),
         "endless": _("Your loop showed no sign of ending, so it was stopped."),
+        "cut": _("The transcript has no more of this turn."),
     }[run.stop]

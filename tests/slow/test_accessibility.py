@@ -10,8 +10,8 @@ from agentlib import Agent
 from agentlib.models import PracticeModel
 from agentlib.views import handout
 from tests.browser.lab import press, serve_demo
-from tests.hand_ins import answer, graded, write
-from tests.support import require
+from tests.hand_ins import answer, command, graded, write
+from tests.support import ROOT, require
 
 SETUP = """
 from agentcourse import *
@@ -135,7 +135,9 @@ def test_the_demo(axe, browser, expect, tmp_path):
         assert found == set()
 
 
-def test_a_handout_the_grading_report_and_feedback(axe, browser, tmp_path):
+def test_a_handout_a_transcript_the_grading_report_and_feedback(axe, browser, tmp_path):
+    log = ROOT / "tests/samples/run-v3.json"
+    command("view", log, "--out", tmp_path / "transcript.html", "--no-browser")
     handout(Agent(PracticeModel(), Kitchen().tools).run("Make soup."), tmp_path / "handout.html")
     wrong = answer("05-loop", "def run_agent(model, tools, goal, max_cycles=5): return 1")
     write(tmp_path / "in/anna.ipynb", answer("05-cycles"), wrong, "1 / 0")
@@ -144,6 +146,7 @@ def test_a_handout_the_grading_report_and_feedback(axe, browser, tmp_path):
     with browser.new_page() as page:
         for name in (
             "handout.html",
+            "transcript.html",
             "report.html",
             "feedback/anna.html",
             "feedback/Anna Smith.html",

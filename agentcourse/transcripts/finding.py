@@ -1,0 +1,84 @@
+"""Where the conversation is, in a file or a list."""
+
+import json
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, NamedTuple
+
+from pydantic_core import to_jsonable_python
+
+from agentcourse.transcripts.shapes import message_in
+from agentlib.i18n import _, ngettext
+from agentlib.limits import read_bytes
+
+
+class Found(NamedTuple):
+    lines: list[Any]  # messages, in their wrappers, and whatever stands between them
+    beside: Mapping[str, Any]  # the object that holds the list, which may name a model and tools
+
+
+def find(source: str | PathLike[str] | list[Any], number: int | None = None) -> Found:
+    if isinstance(source, str | PathLike):
+        name, data = str(source), _parsed(source)
+    else:  # it may hold an SDK's objects, as lesson 07's lists do
+        text = json.dumps(source, default=lambda value: to_jsonable_python(value, fallback=str))
+        name, data = _("This list"), json.loads(text)
+    found = _conversations([data] if message_in(data) else data)
+    if not found:
+        text = _(
+            "{name} is no transcript: it has no messages in the shape of OpenAI's Chat, OpenAI's "
+            "Responses or Anthropic's content blocks. Choose your agent's log, or export its "
+            "messages to one of those shapes."
+        )
+        raise ValueError(text.format(name=name))
+    if number is None and len(found) == 1:
+        return found[0]
+    if number is None or number not in range(1, len(found) + 1):
+        text = ngettext(
+            "{name} holds {count} conversation, so leave its number out.",
+            "{name} holds {count} conversations. Choose one, from 1 to {count}: add "
+            "`--conversation 1` to the command, or in Python, `conversation=1`.",
+            len(found),
+        )
+        raise ValueError(text.format(name=name, count=len(found)))
+    return found[number - 1]
+
+
+def _parsed(path: str | PathLike[str]) -> Any:
+    content = read_bytes(path)
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        lines = [_line(line) for line in text.split("\n") if line.strip()]
+        # A log that is still being written may end in half a line.
+        if lines and 2 * sum(isinstance(line, dict | list) for line in lines) >= len(lines):
+            return lines
+        text = _("{name} is no transcript, or was cut short: it is not JSON or JSON Lines ({why}).")
+        raise ValueError(text.format(name=path, why=error)) from None
+
+
+def _line(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _conversations(data: Any) -> list[Found]:
+    """The lists of messages that lie least deep. Deeper ones tend to be copies of their parts."""
+    level: list[tuple[Any, Mapping[str, Any]]] = [(data, {})]
+    while level:
+        if found := [Found(value, beside) for value, beside in level if _is_conversation(value)]:
+            return found
+        level = [
+            (inner, value if isinstance(value, dict) else {})
+            for value, _beside in level
+            if isinstance(value, dict | list)
+            for inner in (value.values() if isinstance(value, dict) else value)
+        ]
+    return []
+
+
+def _is_conversation(value: Any) -> bool:
+    return isinstance(value, list) and any("role" in message_in(line) for line in value)
