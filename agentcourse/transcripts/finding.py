@@ -1,7 +1,8 @@
 """Where the conversation is, in a file or a list."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -11,10 +12,21 @@ from agentcourse.transcripts.shapes import message_in
 from agentlib.i18n import _, ngettext
 from agentlib.limits import read_bytes
 
+DAMAGED = object()  # stands for a line that is not JSON
+
 
 class Found(NamedTuple):
     lines: list[Any]  # messages, in their wrappers, and whatever stands between them
     beside: Mapping[str, Any]  # the object that holds the list, which may name a model and tools
+
+    def count_others(self) -> int:
+        """The messages that this object holds outside the list, such as a proxy's last reply."""
+        count, level = 0, [value for value in self.beside.values() if value is not self.lines]
+        while level:
+            others = [value for value in level if "role" not in message_in(value)]
+            count += len(level) - len(others)
+            level = [inner for value in others for inner in _inside(value)]
+        return count
 
 
 def find(source: str | PathLike[str] | list[Any], number: int | None = None) -> Found:
@@ -50,7 +62,7 @@ def _parsed(path: str | PathLike[str]) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        lines = [_line(line) for line in text.split("\n") if line.strip()]
+        lines = [_line(line) for line in re.split("[\r\n]", text) if line.strip()]
         # A log that is still being written may end in half a line.
         if lines and 2 * sum(isinstance(line, dict | list) for line in lines) >= len(lines):
             return lines
@@ -62,7 +74,7 @@ def _line(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        return None
+        return DAMAGED
 
 
 def _conversations(data: Any) -> list[Found]:
@@ -74,10 +86,13 @@ def _conversations(data: Any) -> list[Found]:
         level = [
             (inner, value if isinstance(value, dict) else {})
             for value, _beside in level
-            if isinstance(value, dict | list)
-            for inner in (value.values() if isinstance(value, dict) else value)
+            for inner in _inside(value)
         ]
     return []
+
+
+def _inside(value: Any) -> Iterable[Any]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 def _is_conversation(value: Any) -> bool:

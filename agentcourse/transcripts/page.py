@@ -114,7 +114,7 @@ def _moments(conversation: Conversation) -> Iterator[tuple[str, int, int, int, R
                 cycle = event.cycle
                 count += event.phase in ("decide", "observe")
                 yield _kind(event), number, cycle, count, event.request
-        if turn.stop == "cut" and (turn.events or turn is conversation.turns[-1]):
+        if turn.stop == "cut":
             yield "cut", number, cycle, count, None
 
 
@@ -128,8 +128,11 @@ def _entry(request: Request) -> Entry:
 def _read(conversation: Conversation) -> tuple[list[int], bool]:
     """Tokens read for each reply, and whether they are estimates. The two are never mixed."""
     counts = tokens_of_replies(conversation.messages, conversation.specs)
-    estimated = all(each.estimated for each in counts)
-    return [each.read if each.estimated == estimated else 0 for each in counts], estimated
+    estimated = 2 * sum(each.estimated for each in counts) > len(counts)
+    read = [0]
+    for each in counts:  # a cycle that has only the other kind is drawn like the one before
+        read.append(each.read if each.estimated == estimated else read[-1])
+    return read[1:], estimated
 
 
 def _tools(entries: Iterable[Entry]) -> list[tuple[str, Counter[str]]]:
@@ -157,7 +160,7 @@ def _blanks(conversation: Conversation) -> dict[str, Markup]:
     ]
     whole, cut = Conversation(Found(lines, {})).turns
     whole.specs = cut.specs = conversation.specs
-    added = Wait("system", _("The system adds this text to what the model reads."))
+    added = Wait("system", _("This message joins the conversation."))
     blanks = {_kind(event): stage(whole, step) for step, event in enumerate(whole.events, 1)}
     blanks |= {"user": stage(whole, 0), "added": stage(whole, 0, added)}
     return {

@@ -15,10 +15,10 @@ REQUEST = re.compile(r"\w*(tool_use|_call)")
 RESULT = re.compile(r"\w*(tool_result|_call_output)")
 THINKING = re.compile(r"(redacted_)?thinking|reasoning")
 MEDIA = re.compile(r"(input_|computer_)?(image(_url)?|screenshot|audio|file|document)")
-SAYS_ERROR = re.compile(r"\s*(error( .*)?:|an error occurred\b)", re.IGNORECASE)
+SAYS_ERROR = re.compile(r"\s*(error( \w+ tool\b.*)?:|an error occurred\b)", re.IGNORECASE)
 
 Json = dict[str, Any]
-LeftOut = Literal["thinking", "media", "part", "line", "second agent"]
+LeftOut = Literal["thinking", "media", "part", "line", "damaged", "second agent", "elsewhere"]
 
 
 class Said(NamedTuple):
@@ -81,6 +81,20 @@ def pieces_of(message: Json) -> Iterator[Piece]:
         yield _request(own, {"name": own.get("tool"), "arguments": own.get("parameters")})
 
 
+def is_providers_own(message: Json) -> bool:
+    """An item for a tool that the provider ran itself. No result will refer to it."""
+    return "role" not in message and _is(REQUEST, message) and "call_id" not in message
+
+
+def is_unfinished(message: Json) -> bool:
+    """The file says that the model had more to write."""
+    return (
+        message.get("stop_reason") in ("max_tokens", "tool_use", "pause_turn")
+        or message.get("status") in ("incomplete", "in_progress")
+        or message.get("phase") == "commentary"
+    )
+
+
 def usage_of(message: Json) -> Usage | None:
     """Anthropic counts what came from its cache apart, but the model read that too."""
     if isinstance(counts := message.get("usage"), dict) and "input_tokens" in counts:
@@ -118,6 +132,8 @@ def _block(block: Json) -> Iterator[Piece]:
         yield _request(block, block)
         # A tool that the provider ran itself has its result in the same item.
         given = [block.get(key) for key in ("error", "output", "outputs", "results")]
+        given += [{"type": "image", "data": ""}] if block.get("result") else []
+        given += [{"status": "failed"}] if block.get("status") == "failed" else []
         if given := [value for value in given if value is not None]:
             yield from _result(block, given[0])
     else:
@@ -151,10 +167,14 @@ def _result(holder: Json, content: Any) -> Iterator[Piece]:
         holder.get("is_error") is True
         or holder.get("status") in ("error", "failed")
         or bool(holder.get("error"))
-        or (isinstance(content, dict) and content.get("success") is False)
+        or (isinstance(content, dict) and _is_failure(content))
         or bool(SAYS_ERROR.match(text))
     )
-    yield Got(_id(holder), str(holder.get("name") or ""), text, failed)
+    yield Got(_id(holder), str(holder.get("name") or holder.get("tool_name") or ""), text, failed)
+
+
+def _is_failure(content: Json) -> bool:
+    return content.get("success") is False or str(content.get("type")).endswith("result_error")
 
 
 def _is_media(part: Json) -> bool:

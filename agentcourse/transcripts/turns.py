@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from agentcourse.transcripts import shapes
-from agentcourse.transcripts.finding import Found
+from agentcourse.transcripts.finding import DAMAGED, Found
+from agentcourse.transcripts.left_out import in_words
 from agentcourse.transcripts.shapes import Asked, Got, Json, LeftOut, Piece, Said
 from agentlib.execution import Observation
-from agentlib.i18n import _, ngettext
+from agentlib.i18n import _
 from agentlib.messages import Message, Reply, Request
 from agentlib.run import Event, Phase, Run
 from agentlib.support.replies import claim_id, is_empty
@@ -36,13 +37,16 @@ class Conversation:
         self._model = found.beside.get("model")
         self._ids: set[str] = set()
         self._reply: Reply | None = None  # the turn's latest
-        self._reply_id: object = None
         self._cycle = 0
+        self._texts: list[str] = []  # that reply's, so far
+        self._latest: Json = {}  # the last line that it had
         self._unshown = OrderedDict[str, Request]()  # its requests that have no event yet
+        self._unanswered = OrderedDict[str, Request]()  # and those with no result yet
         self._open: dict[str, tuple[Reply, deque[Request]]] = {}  # by the file's ids
         for key in ("system", "instructions"):
             if found.beside.get(key):
                 self._take({"role": "system", "content": found.beside[key]})
+        self._count(["elsewhere"] * found.count_others())
         self._read(found.lines)
 
     @property
@@ -57,14 +61,14 @@ class Conversation:
         for line in lines:
             message = shapes.message_in(line)
             if not message:
-                self._count(["line"])
+                self._count(["damaged" if line is DAMAGED else "line"])
                 if "role" not in (settings := shapes.unwrapped(line)):  # as Codex names its model
                     self._model = settings.get("model") or self._model
             elif has_a_first_agent and _is_second_agents(line):
                 self._count(["second agent"])
             else:
                 self._model = message.get("model") or self._model
-                self._take(message, is_typed=not line.get("isMeta"))
+                self._take(message, not (line.get("isMeta") or line.get("isCompactSummary")))
         if not self.turns:
             self._begin("")
         self._finish()
@@ -89,7 +93,11 @@ class Conversation:
         for result in results:
             self._observe(result)
         if is_users and is_typed and not results:
-            self._finish()
+            # Agents put messages of their own before the user's, in the user's role.
+            if self.turns and not self.turns[-1].events:
+                self.turns.pop()
+            else:
+                self._finish()
             self._begin(text)
             self.turns[-1].start = len(self.messages)
         if text or not results:
@@ -102,12 +110,13 @@ class Conversation:
                 self._observe(piece)
                 goes_on = False
             elif not isinstance(piece, str):
-                reply = self._reply if goes_on and self._reply else self._decide(message)
+                reply = self._reply if goes_on and self._reply else self._decide()
                 goes_on = True
                 if isinstance(piece, Asked):
                     self._ask(reply, piece)
                 else:
-                    reply["content"] += "\n" * bool(reply["content"] and piece.text) + piece.text
+                    self._texts.append(piece.text)
+                self._latest = message
                 if usage := shapes.usage_of(message):
                     reply["usage"] = usage
 
@@ -117,12 +126,16 @@ class Conversation:
             not isinstance(message.get("content"), list) or "tool_calls" in message
         ):
             return False
-        own_id = message.get("id") if "role" in message else None
+        if shapes.is_providers_own(self._latest):
+            return False
+        own_id, earlier = (
+            each.get("id") if "role" in each else None for each in (message, self._latest)
+        )
         if self.messages and self.messages[-1] is self._reply:
-            return not (own_id and self._reply_id) or own_id == self._reply_id
+            return not (own_id and earlier) or own_id == earlier
         # A tool may give its result while the model is still writing its next request.
         only_asks = not any(isinstance(piece, Said) for piece in pieces)
-        return bool(own_id) and own_id == self._reply_id and only_asks
+        return bool(own_id) and own_id == earlier and only_asks
 
     def _label(self) -> str:
         named = self._model if isinstance(self._model, str) else _("a model")
@@ -137,10 +150,10 @@ class Conversation:
     def _finish(self) -> None:
         if not self.turns:
             return
-        self._show_requests()
+        self._close_reply()
         turn, reply = self.turns[-1], self._reply
         turn.whole, turn.end, turn.stop = self.messages, len(self.messages), "cut"
-        if reply and not reply["requests"]:
+        if reply and not reply["requests"] and not shapes.is_unfinished(self._latest):
             turn.stop = "empty" if is_empty(reply) else "finished"
             reply["done"], turn.answer = True, reply["content"] or None
 
@@ -149,13 +162,12 @@ class Conversation:
             self._begin("")
         self.turns[-1].events.append(Event(self._cycle, phase, self._reply, request, seen))
 
-    def _decide(self, message: Json) -> Reply:
-        self._show_requests()
+    def _decide(self) -> Reply:
+        self._close_reply()
         if not self.turns:
             self._begin("")
         self.turns[-1].model = self._label()
         self._reply = reply = Reply(role="assistant", content="", requests=[], done=False)
-        self._reply_id = message.get("id") if "role" in message else None
         self._cycle += 1
         self.messages.append(reply)
         self._record("decide", None, None)
@@ -166,15 +178,15 @@ class Conversation:
             id=claim_id(self._ids, asked.id), tool=asked.tool, parameters=asked.parameters
         )
         reply["requests"].append(request)
-        self._unshown[request["id"]] = request
+        self._unshown[request["id"]] = self._unanswered[request["id"]] = request
         # Files reuse ids, so a result belongs to the latest reply that used its id.
         if asked.id not in self._open or self._open[asked.id][0] is not reply:
             self._open[asked.id] = reply, deque()
         self._open[asked.id][1].append(request)
 
     def _observe(self, got: Got) -> None:
-        _asker, waiting = self._open.get(got.id, (None, None))
-        request = waiting.popleft() if waiting else Request(id="", tool=got.tool, parameters={})
+        request = self._answered_by(got) or Request(id="", tool=got.tool, parameters={})
+        self._unanswered.pop(request["id"], None)
         while request["id"] in self._unshown:  # as late as can be, to stand next to its result
             self._record("request", self._unshown.popitem(last=False)[1], None)
         # The file can't say whether the tool ran: a refusal is a result too.
@@ -183,33 +195,19 @@ class Conversation:
         self.messages.append({"role": "tool", "id": request["id"], "content": got.text})
         self._record("observe", request, seen)
 
-    def _show_requests(self) -> None:
+    def _answered_by(self, got: Got) -> Request | None:
+        if got.id:
+            _asker, waiting = self._open.get(got.id, (None, None))
+            return waiting.popleft() if waiting else None
+        return next((r for r in self._unanswered.values() if got.tool in ("", r["tool"])), None)
+
+    def _close_reply(self) -> None:
+        if self._reply:
+            self._reply["content"] = "\n".join(filter(None, self._texts))
         for request in self._unshown.values():
             self._record("request", request, None)
-        self._unshown.clear()
+        self._texts, self._unshown, self._unanswered = [], OrderedDict(), OrderedDict()
 
 
 def _is_second_agents(line: Json) -> bool:
     return bool(line.get("isSidechain") or line.get("parent_tool_use_id"))
-
-
-def in_words(counts: Counter[LeftOut]) -> str:
-    def words(kind: LeftOut, n: int) -> str:
-        return {
-            "thinking": ngettext("{count} piece of thinking", "{count} pieces of thinking", n),
-            "media": ngettext("{count} picture or file", "{count} pictures or files", n),
-            "part": ngettext(
-                "{count} part of a kind that is not known",
-                "{count} parts of kinds that are not known",
-                n,
-            ),
-            "line": ngettext(
-                "{count} line that is no message", "{count} lines that are no messages", n
-            ),
-            "second agent": ngettext(
-                "{count} message of a second agent", "{count} messages of a second agent", n
-            ),
-        }[kind].format(count=n)
-
-    things = ", ".join(words(kind, count) for kind, count in counts.items())
-    return _("Left out: {things}.").format(things=things) if things else ""

@@ -203,12 +203,14 @@ def caption(event: Event, checked: bool = True) -> str:
         text = _("The observation is forged by hand. No gate is asked, and `{tool}` does not run.")
         if event.phase == "observe":
             text = _("The model gets the forged text. It can't tell that `{tool}` never ran.")
-    elif event.phase == "observe":
-        text = _("The system reports back. This text is all that the model learns.")
     elif observation.ran is None:
         text = _("The transcript has an error for `{tool}`. It may have failed, or been refused.")
-        if observation.status == "ok":
+        if event.phase == "observe":
+            text = _("The system reports back to the model.")
+        elif observation.status == "ok":
             text = _("The transcript has a result for `{tool}`.")
+    elif event.phase == "observe":
+        text = _("The system reports back. This text is all that the model learns.")
     elif not checked:
         text = _("Your loop calls `{tool}`.") if observation.ran else _("Your loop runs no tool.")
     elif observation.status == "unknown_tool" and not observation.request.get("tool"):

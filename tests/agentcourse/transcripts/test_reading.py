@@ -88,7 +88,7 @@ def test_a_turn_is_the_run_that_our_own_loop_would_have_made():
     [
         json.dumps(ITEMS),
         json.dumps({"system": [text("Be brief.")], "messages": BLOCKS}, indent=1),
-        json.dumps({"steps": [{"messages": CHAT[:3]}], "history": CHAT}),
+        json.dumps({"steps": [{"seconds": 3}], "history": CHAT}),
         as_lines({"type": "response_item", "payload": item} for item in ITEMS),
         as_lines({"type": each["role"], "message": each} for each in [CHAT[0], *BLOCKS]),
         as_lines([{"messages": CHAT}]),
@@ -174,6 +174,38 @@ def test_one_reply_on_several_lines_is_one_cycle_and_is_counted_once():
     assert "A reminder." not in stage(run, 4) and "A reminder." in stage(run, 8)
 
 
+def test_an_agents_own_messages_in_the_users_role_begin_no_turn():
+    summary = {"message": user("So far: nothing."), "isCompactSummary": True}
+    (run,) = read_transcript([user("<context/>"), user("Go."), says("Hm."), summary, says("Done.")])
+    assert (run.goal, run.answer, len(run.messages)) == ("Go.", "Done.", 5)
+
+
+@pytest.mark.parametrize("mark", [{"stop_reason": "max_tokens"}, {"phase": "commentary"}])
+def test_a_reply_that_was_not_the_last_word_is_no_answer(mark):
+    (run,) = read_transcript([user("Go."), says([text("First, I")], **mark)])
+    assert (run.stop, run.answer) == ("cut", None)
+
+
+def test_a_result_with_no_id_goes_to_the_tool_that_it_names():
+    results = [{"role": "tool", "tool_name": name, "content": name} for name in "ba"]
+    (run,) = read_transcript(
+        [user("Go."), chat_asks(chat_call("", "a"), chat_call("x", "b")), *results]
+    )
+    assert [(o.request["tool"], o.text) for o in run.observations] == [("b", "b"), ("a", "a")]
+
+
+def test_the_least_deep_list_is_the_conversation(tmp_path):
+    runs = from_file(tmp_path, json.dumps({"steps": [{"messages": CHAT[:3]}], "history": CHAT}))
+    assert runs[-1].answer == "Bye." and "3 messages from elsewhere" in runs[0].note
+
+
+def test_the_answer_after_a_providers_own_search_is_a_cycle_of_its_own():
+    search = {"type": "web_search_call", "id": "w", "status": "failed"}
+    (run,) = read_transcript([user("Go."), search | {"status": "completed"}, says([text("Sun.")])])
+    assert (run.answer, run.events[-1].cycle) == ("Sun.", 2)
+    assert read_transcript([user("Go."), search])[0].observations[0].status == "failed"
+
+
 def test_a_request_that_an_export_writes_in_two_places_is_one():
     reply = says([item_call("a", n=1)], tool_calls=[chat_call("a", n=1)])
     assert story(read_transcript([user("Go."), reply])) == [{"n": 1}]
@@ -208,8 +240,9 @@ def test_the_providers_other_kinds_of_tool_are_requests_too():
         (block_result("a", "Error: no such user"), "failed"),
         (block_result("a", "Error executing tool look: no"), "failed"),
         (block_result("a", "An error occurred while running the tool."), "failed"),
+        (block_result("a", {"type": "web_search_tool_result_error"}), "failed"),
         (block_result("a", "Errors: 0"), "ok"),
-        (block_result("a", "Error handling\nChapter 1: Basics"), "ok"),
+        (block_result("a", "Error handling in Python: a guide"), "ok"),
         (block_result("a", "error.log: 3 KB"), "ok"),
         (block_result("a", "Traceback\nValueError: no"), "ok"),
         (block_result("a", "", is_error=False), "ok"),
@@ -233,11 +266,13 @@ def test_what_is_left_out_is_counted(tmp_path):
     ]
     (run,) = from_file(tmp_path, as_lines(lines) + '{"role": "assis')
     assert run.note == (
-        "Left out: 4 lines that are no messages, 2 pictures or files, 1 part of a kind that is not "
-        "known, 1 piece of thinking, 1 message of a second agent."
+        "Left out: 3 lines that are no messages, 2 pictures or files, 1 part of a kind that is not "
+        "known, 1 piece of thinking, 1 message of a second agent, 1 line that is not JSON."
     )
     assert run.observations[0].text == "[image]" and run.note in picture(run)
     assert from_file(tmp_path, as_lines(lines[5:6]))[0].goal == "Read it for me."
+    call = {"messages": [user("Go.")], "response": {"choices": [{"message": says("Gone.")}]}}
+    assert "1 message from elsewhere" in from_file(tmp_path, json.dumps(call))[0].note
 
 
 @pytest.mark.parametrize(
