@@ -1,0 +1,56 @@
+"""What every document becomes first: headings, paragraphs, code and tables, in their order."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+
+HEADINGS = ["title", "h1", "h2", "h3", "h4", "h5", "h6"]
+PARAGRAPHS = ["p", "pre", "li", "dt", "dd", "div", "section", "blockquote", "td", "th"]
+NOT_CONTENT = "script, style, template, svg, nav, [role=navigation], [hidden], .headerlink"
+NEW_LINE = "\ue000"  # stands in for one while spaces are tidied, since HTML's own mean nothing
+
+
+class Block(NamedTuple):
+    text: str
+    level: float | None = None  # only a heading has one. The lower, the more it covers.
+    page: int | None = None
+    columns: str = ""  # a table's first row, which each part of the table needs
+
+
+def from_html(html: str | bytes, leave_out: str = NOT_CONTENT) -> Iterator[Block]:
+    soup = BeautifulSoup(html, "html.parser")
+    for tag in soup.select(leave_out):
+        tag.extract()
+    spell_out(soup)
+    strings = [each for each in soup.descendants if type(each) is NavigableString]  # no comments
+    for _key, neighbours in groupby(strings, key=lambda string: id(holder(string))):
+        parts = list(neighbours)
+        kind, text = holder(parts[0]).name, "".join(parts)
+        if kind != "pre":
+            text = " ".join(text.split())
+        if text := re.sub(f" ?{NEW_LINE} ?", "\n", text).strip("\n").rstrip():
+            level = HEADINGS.index(kind) if kind in HEADINGS else None
+            yield Block(text, level, columns=text.split("\n")[0] if kind == "table" else "")
+
+
+def spell_out(soup: BeautifulSoup) -> None:
+    """Put into the text what only the tags say: rows, cells, line breaks and addresses."""
+    for table in soup.find_all("table"):
+        if not table.find([*HEADINGS, "table"]):  # or it only lays the page out
+            for tag in table.find_all(["tr", "br", *PARAGRAPHS]):
+                tag.insert(0, {"tr": NEW_LINE, "td": " | ", "th": " | "}.get(tag.name, " "))
+                tag.name = "span"
+    for tag in soup.find_all("br"):
+        tag.append(NEW_LINE)
+    for link in soup.find_all("a", href=re.compile("^(https?|mailto):")):
+        if link["href"] != link.get_text():
+            link.append(f" ({link['href']})")
+
+
+def holder(string: NavigableString) -> Tag:
+    """The nearest tag around this text that makes a block."""
+    kinds = {*HEADINGS, *PARAGRAPHS, "table", BeautifulSoup.ROOT_TAG_NAME}
+    return next(tag for tag in string.parents if tag.name in kinds)
