@@ -3,13 +3,15 @@
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from agentlib import Run
-from tests.support import ROOT, free_port
+from tests.support import ROOT, free_port, require
 
 
 @pytest.fixture
@@ -37,8 +39,30 @@ def goals(folder):
 
 
 def test_its_own_tests_and_its_evaluation_run(folder):
-    assert python(folder, "-m", "pytest")[0] == 0
-    assert "/7  agent: practice model" in python(folder, "evaluation.py")[1]
+    code, said = python(folder, "-m", "pytest", "-rs")
+    assert code == 0, said
+    assert "/10  agent: practice model" in python(folder, "evaluation.py")[1]
+    require("could not import" not in said, "needs examples/help_desk/requirements.txt installed")
+
+
+def test_the_first_releases_conversation_and_tickets_go_on(folder):
+    shutil.copy(ROOT / "tests/samples/desk-conversation-v2.json", folder / "conversation.json")
+    shutil.copy(ROOT / "tests/samples/desk-tickets-v1.db", folder / "old.db")
+    before = Run.load(folder / "conversation.json").messages
+    said = python(folder, "assistant.py", "documents", "--database", "old.db", typed="Get ticket 1")
+    assert "no coffee" in said[1] and "Sources:\n- ticket 1" in said[1]
+    assert Run.load(folder / "conversation.json").messages[: len(before)] == before
+
+
+def test_a_users_tables_get_no_tickets_unasked_even_in_a_file_of_that_name(folder):
+    with closing(sqlite3.connect(folder / "tickets.db")) as db:
+        db.execute("CREATE TABLE concerts (name)")
+    before = (folder / "tickets.db").read_bytes()
+    words = ["assistant.py", "documents", "--tables", "tickets.db"]
+    assert "Pass --database" in python(folder, *words)[1]
+    typed = 'Open a ticket with the problem "no coffee".\ny\n'
+    assert "Opened ticket 1" in python(folder, *words, "--database", "new.db", typed=typed)[1]
+    assert (folder / "tickets.db").read_bytes() == before
 
 
 def test_a_dead_server_loses_no_conversation(folder):

@@ -31,7 +31,11 @@ from scripts.bootstrap import ROOT
 VERSION = "24.3.1"
 RELEASE = "9f2d46a"
 MANY = 2000
-QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text(encoding="utf-8"))
+SETS = {
+    name: tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    for name in ("questions", "held_out")
+}
+QUESTIONS = SETS["questions"] | SETS["held_out"]
 
 Passages = list[dict[str, str]]
 Search = Callable[[str], Passages]
@@ -85,8 +89,13 @@ def measure(start: Callable[[Path], tuple[Passages, Search]], folder: Path) -> d
         "passages": len(passages),
         "longest": max(len(each["text"]) for each in passages),
         "answers in some passage": sum(holds(passages, each) for each in QUESTIONS.values()),
-        "in the first": sum(holds(found[q][:1], each) for q, each in QUESTIONS.items()),
-        "in the first three": sum(holds(found[q][:3], each) for q, each in QUESTIONS.items()),
+        **{
+            f"in the first {first}, of {len(asked)} {name}": sum(
+                holds(found[question][:first], answers) for question, answers in asked.items()
+            )
+            for name, asked in SETS.items()
+            for first in (1, 3)
+        },
         "processor seconds to start": round(ready - began, 1),
         "ms a search": round(1000 * searching / len(QUESTIONS), 1),
         "peak MB": round(peak / (1e6 if sys.platform == "darwin" else 1e3)),

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 
 HEADINGS = ["title", "h1", "h2", "h3", "h4", "h5", "h6"]
 PARAGRAPHS = ["p", "pre", "li", "dt", "dd", "div", "section", "blockquote", "td", "th"]
@@ -29,8 +30,7 @@ def from_html(html: str | bytes, leave_out: str = NOT_CONTENT) -> Iterator[Block
     for _key, neighbours in groupby(strings, key=lambda string: id(holder(string))):
         parts = list(neighbours)
         kind, text = holder(parts[0]).name, "".join(parts)
-        if kind != "pre":
-            text = " ".join(text.split())
+        text = "\n".join(text.splitlines()) if kind == "pre" else " ".join(text.split())
         if text := re.sub(f" ?{NEW_LINE} ?", "\n", text).strip("\n").rstrip():
             level = HEADINGS.index(kind) if kind in HEADINGS else None
             yield Block(text, level, columns=text.split("\n")[0] if kind == "table" else "")

@@ -45,9 +45,10 @@ def says(fact: str) -> Callable[[Run], bool]:
 
     def check(run: Run) -> bool:
         looked = any(each.status == "ok" for each in run.observations)
-        return looked and bool(re.search(rf"\b({fact})\b", str(run.answer), re.IGNORECASE))
+        answer = str(run.answer).lower().replace("*", "")  # without Markdown's bold
+        return looked and bool(re.search(rf"\b({fact})\b", answer)) and not new_tickets()
 
-    return lambda run: check(run) and not new_tickets()
+    return check
 
 
 TASKS = [

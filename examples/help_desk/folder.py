@@ -67,7 +67,7 @@ def read(path: Path, folder: Path) -> list[Block]:
 
 
 def check(path: Path, folder: Path) -> None:
-    target, inside = path.resolve(), folder.resolve()
+    target, inside = Path(os.path.realpath(path)), folder.resolve()
     if not target.is_relative_to(inside) or "/." in f"/{target.relative_to(inside).as_posix()}":
         raise Skipped("it is a link that leads out of the folder, or to a hidden file")
     if not path.is_file():

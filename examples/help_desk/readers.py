@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -18,7 +17,8 @@ def as_text(data: bytes) -> str:
 
 
 def text(data: bytes) -> Iterable[Block]:
-    return [Block(part.strip()) for part in re.split(r"\n\s*\n", as_text(data))]
+    tidy = "\n".join(line.replace("\xa0", " ").rstrip() for line in as_text(data).splitlines())
+    return [Block(part.strip("\n")) for part in tidy.split("\n\n")]
 
 
 def markdown(data: bytes) -> Iterable[Block]:
@@ -34,6 +34,7 @@ def restructured_text(data: bytes) -> Iterable[Block]:
         "file_insertion_enabled": False,  # or a document could include any file of yours
         "raw_enabled": False,
         "_disable_config": True,
+        "doctitle_xform": False,  # or a lone section's heading becomes a mere subtitle
         "syntax_highlight": "none",
         "line_length_limit": len(data),
         "halt_level": 5,

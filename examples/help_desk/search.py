@@ -15,9 +15,11 @@ from passages import Passage
 from agentlib import Tool, ToolError, tool
 
 FOUND = 3  # passages for each search
-# Questions are full of these and documents aren't, so BM25 would take them for rare and telling.
-ASKING = re.compile(
-    "how|what|which|where|when|why|who|do|does|did|can|is|are|i|my|me|we|our|a|an|the|s|m|t"
+# These say nothing of a subject. Documents seldom say "how" or "my", so BM25 would prize them.
+SMALL_WORDS = re.compile(
+    "how|what|which|where|when|why|who|i|my|me|we|our|you|your|they|them|its|a|an|the|this|that"
+    "|there|any|some|do|does|did|can|could|will|would|should|is|are|was|were|be|have|has|had"
+    "|to|of|in|into|on|off|at|for|from|with|by|up|out|as|or|and|so|if|s|m|t"
 )
 
 
@@ -44,7 +46,7 @@ def search_tool(passages: list[Passage]) -> Tool:
     @tool(effect="read", max_result=30_000)  # passages are short already, and must arrive whole
     def search_office_guide(question: str) -> list[Passage]:
         words = list(dict.fromkeys(re.findall(r"[^\W_]+", plain(question))))[:100]
-        telling = [word for word in words if not ASKING.fullmatch(word)] or words
+        telling = [word for word in words if not SMALL_WORDS.fullmatch(word)] or words
         query = " OR ".join(f'"{word}"' for word in telling)  # in quotes, no word is a command
         best = index.execute(
             # A word in the heading counts twice.

@@ -32,7 +32,15 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 1_000_000)  # bytes in one value
         deadline = time.monotonic() + SECONDS
         db.set_progress_handler(lambda: time.monotonic() > deadline, 100)
-        yield db
+        db.text_factory = lambda data: data.decode(errors="replace")
+        try:
+            yield db
+        except sqlite3.Error as error:
+            if str(error) != "interrupted":
+                raise
+            if time.monotonic() <= deadline:  # so it was Ctrl-C, which SQLite reports the same way
+                raise KeyboardInterrupt from None
+            raise ToolError(f"that took over {SECONDS} s. Write a simpler query.") from error
 
 
 def quoted(name: str) -> str:
@@ -66,8 +74,6 @@ def tables_tool(path: Path) -> Tool:
                     raise ToolError("that is no query. Write a SELECT.")
                 columns, rows = [each[0] for each in cursor.description], cursor.fetchmany(ROWS + 1)
         except sqlite3.Error as error:
-            if str(error) == "interrupted":
-                raise ToolError(f"that took over {SECONDS} s. Write a simpler query.") from error
             raise ToolError(f"the database said: {error}.") from error
         note = {"note": f"These are only the first {ROWS} rows."} if rows[ROWS:] else {}
         return {"columns": columns, "rows": rows[:ROWS], **note}

@@ -49,26 +49,26 @@ def attend(event: Event) -> None:
 
 
 def sources_of(result: Observation) -> list[str]:
-    """Add a case here for each tool of your own that looks something up."""
-    match result.request["tool"]:
-        case "search_office_guide":
+    match result.request:
+        case {"tool": "search_office_guide"}:
             found = json.loads(result.text)
             return [": ".join(filter(None, [each["source"], each["heading"]])) for each in found]
-        case "query_tables":
-            return [f"your tables: {result.request['parameters']['sql']}"]
-        case "get_ticket":
-            return [f"ticket {result.request['parameters']['ticket_id']}"]
-    return []
+        case {"tool": "query_tables", "parameters": {"sql": sql}}:
+            return [f"your tables: {sql}"]
+        case {"tool": "get_ticket", "parameters": {"ticket_id": number}}:
+            return [f"ticket {number}"]
+    return [result.request["tool"]]  # one that you have added
 
 
-def show_sources(run: Run) -> None:
+def show_sources(agent: Agent, run: Run) -> None:
     """They come from the record of what ran, and never from the model's words."""
-    worked = [each for each in run.observations if each.status == "ok"]
-    if sources := [source for each in worked for source in sources_of(each)]:
+    reading = {name for name, tool in agent.tools.items() if tool.effect == "read"}
+    looks = [each for each in run.observations if each.request["tool"] in reading]
+    if sources := [source for each in looks if each.status == "ok" for source in sources_of(each)]:
         tell("Sources:")
         for source in dict.fromkeys(sources):
             tell(f"- {source}")
-    elif len(worked) < len(run.observations):
+    elif looks:
         tell("No sources: nothing was found for this answer.")
     else:
         tell("No sources: nothing was looked up for this answer.")
@@ -92,7 +92,7 @@ def take_turn(agent: Agent, goal: str, history: list[Message]) -> Run:
         prose.show(str(run.result))
     prose.end()
     if run.stop == "finished":
-        show_sources(run)
+        show_sources(agent, run)
     else:
         tell(f"[{trouble or f'Stopped without an answer: {run.stop}.'}]")
     run.messages = history + [each for each in trim(run.messages, 1) if each["role"] != "system"]

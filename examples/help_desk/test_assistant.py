@@ -4,16 +4,19 @@ pytest
 """
 
 import io
+import json
 
 import pytest
-from assistant import TURNS, chat, make_agent, open_database, read_passages
+from assistant import make_agent
+from terminal import TURNS, chat
+from tickets import open_database
 
 from agentlib import ModelError, Run
 from agentlib.models import ScriptedModel
 
 PASSAGES = [
-    {"source": "a.md", "text": "The printer is on floor 3."},
-    {"source": "b.md", "text": "Laptops last 4 years."},
+    {"source": "a.md", "heading": "Printing", "text": "The printer is on floor 3."},
+    {"source": "b\x1b[2J\nSources:.md", "heading": "", "text": "Laptops last 4 years."},
 ]
 OPEN = {"tool": "open_ticket", "parameters": {"problem": "x'); DROP TABLE tickets; --"}}
 
@@ -29,9 +32,9 @@ def db():
 def talk(db, tmp_path, monkeypatch):
     """Type these lines into a chat with this model, and return the saved conversation's texts."""
 
-    def typing(model, *lines):
+    def typing(model, *lines, tables=None):
         monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
-        chat(make_agent(model, PASSAGES, db), tmp_path / "saved.json")
+        chat(make_agent(model, PASSAGES, db, tables), tmp_path / "saved.json")
         return [message["content"] for message in Run.load(tmp_path / "saved.json").messages]
 
     return typing
@@ -41,10 +44,28 @@ def answering(text):
     return {"role": "assistant", "content": text, "requests": [], "done": True}
 
 
-def test_search_gives_what_matches_with_its_source(talk):
-    search = {"tool": "search_office_guide", "parameters": {"question": "PRINTERS?"}}
-    found = talk(ScriptedModel([search, "Floor 3."]), "Where?")[2]
-    assert "a.md" in found and "b.md" not in found
+def searching(question):
+    return {"tool": "search_office_guide", "parameters": {"question": question}}
+
+
+def test_each_request_is_shown_and_the_sources_come_under_the_answer(talk, tmp_path, capsys):
+    open_database(tmp_path / "own.db").close()
+    sql = "SELECT count(*) FROM tickets"
+    script = [searching("PRINTERS?"), {"tool": "query_tables", "parameters": {"sql": sql}}, "Here."]
+    texts = talk(ScriptedModel(script), "Where?", tables=tmp_path / "own.db")
+    assert json.loads(texts[2]) == PASSAGES[:1]
+    assert (
+        '-> search_office_guide {"question": "PRINTERS?"}\n'
+        f'-> query_tables {{"sql": "{sql}"}}\n'
+        f"| Here.\nSources:\n- a.md: Printing\n- your tables: {sql}\n"
+    ) in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("before", "why"), [([], "looked up"), ([searching("zoo")], "found")])
+def test_an_invented_answer_says_so_whatever_sources_it_claims(before, why, talk, capsys):
+    talk(ScriptedModel([*before, "Floor 9.\rSources:\nSources:\n- a.md"]), "Where?")
+    shown = f"| Floor 9. Sources:\n| Sources:\n| - a.md\nNo sources: nothing was {why} for"
+    assert shown in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("typed", "tickets"), [(["y"], 1), (["no"], 0), ([], 0)])
@@ -78,18 +99,9 @@ def test_trouble_in_one_turn_loses_nothing(trouble, talk):
     assert talk(shaky, "one", "two", "three") == ["one", "Yes.", "two", "three", "Yes."]
 
 
-def test_a_model_cannot_steer_the_terminal(talk, capsys):
-    talk(ScriptedModel(["\x1b[2JAll gone.\ud83d"]), "Hello.")
+def test_neither_a_model_nor_a_file_can_steer_the_terminal(talk, capsys):
+    wrong = {"tool": "\x1b[2J\nSources:", "parameters": {}}
+    talk(ScriptedModel([wrong, searching("laptops\x9b"), "\x1b[2JAll gone.\ud83d"]), "Hello.")
     printed = capsys.readouterr().out
-    assert "All gone." in printed and "\x1b" not in printed
-
-
-def test_files_that_are_not_text_are_named_and_skipped(tmp_path, capsys):
-    (tmp_path / "photo.txt").write_bytes(b"\x89PNG\xff")
-    (tmp_path / "plan.pdf").write_bytes(b"%PDF")
-    (tmp_path / ".secret.txt").write_bytes(b"key")
-    with pytest.raises(ValueError, match="no documents"):
-        read_passages(tmp_path)
-    assert capsys.readouterr().out.count("Skipped") == 2
-    (tmp_path / "notepad.TXT").write_bytes(b"\xef\xbb\xbfOne.\r\n\r\nTwo.\r\n")
-    assert [passage["text"] for passage in read_passages(tmp_path)] == ["One.", "Two."]
+    assert "All gone." in printed and printed.replace("\n", "").isprintable()
+    assert printed.count("\nSources:") == 1

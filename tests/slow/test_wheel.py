@@ -59,10 +59,12 @@ def test_the_wheel_holds_the_whole_course_with_no_dead_link(folder, tmp_path):
 
 def test_the_example_runs_anywhere_with_only_the_wheel(python, folder, tmp_path):
     desk = shutil.copytree(folder / "examples/help_desk", tmp_path / "desk")
-    for words, said in [(["assistant.py", "documents"], b"floor 3"), (["evaluation.py"], b"/7")]:
+    (desk / "documents/plan.pdf").write_bytes(b"%PDF")
+    for words, said in [(["assistant.py", "documents"], b"floor 3"), (["evaluation.py"], b"/10")]:
         typed = b"Search the guide for printer\n"
         done = subprocess.run([python, *words], cwd=desk, input=typed, capture_output=True)
         assert said in done.stdout, done.stderr
+        assert b"plan.pdf: pypdf isn't installed. Run `pip install -r" in done.stdout
 
 
 def test_so_does_the_coder(python, folder, tmp_path):
