@@ -69,7 +69,7 @@ def released(folder: Path) -> tuple[Passages, Search]:
 
 def holds(passages: Passages, answers: list[str]) -> bool:
     def bare(text: str) -> str:
-        return re.sub(r"[\W_]|\{\w+\}|:ref:", "", text.lower())  # and without Sphinx's roles
+        return re.sub(r"\{\w+\}|:ref:|[\W_]", "", text.lower())  # and without Sphinx's roles
 
     return any(bare(answer) in bare(each["text"]) for each in passages for answer in answers)
 

@@ -56,6 +56,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a document may have letters that a pipe lacks
     try:
+        print(f"Reading {given.folder}...", flush=True)
         passages = read_passages(given.folder, tell)
         # Two chats that saved to one file would erase each other's turns.
         only_chat = FileLock(f"{given.conversation}.lock", blocking=False)
