@@ -65,6 +65,33 @@ def tasks(goal: str, cards: list[Card]) -> list[Task]:
     return [Task(goal, fitting)] if fitting else []
 
 
+def forbidden(goal: str, cards: list[Card]) -> dict[Card, str]:
+    """The tools that may act and that the goal rules out, each with the words that do so."""
+    found = {}
+    for words, subject in _prohibitions(goal):
+        told = {*stems(subject)}
+        shared = {card: {word for word in told if alike(word) & card.about} for card in cards}
+        for card, own in shared.items():
+            # "Don't make soup on the stove" is about the stove, though the microwave makes soup.
+            is_meant = own and not any(own < other for other in shared.values())
+            if not card.reads and (is_meant or not told):  # a bare "don't" is about every tool
+                found[card] = words
+    return found
+
+
+def _prohibitions(goal: str) -> Iterator[tuple[str, str]]:
+    """The words of each, and the part of them that says what is forbidden."""
+    masked, begins = _masked(goal), None
+    for clause in _clauses(masked):
+        text = masked[clause.start : clause.end]
+        if found := pattern("prohibition").search(text):
+            begins, text = clause.start + found.start(), found["before"] or found["after"]
+        elif not (clause.joint and clause.hedged):  # or else a list goes on: "..., the stove"
+            begins = None
+        if begins is not None:
+            yield goal[begins : clause.end].strip(" .!;"), text
+
+
 def _masked(text: str) -> str:
     """Quoted words are a value. They neither choose a tool nor end a clause."""
     for value in (value for value in find_values(text) if value.kind == "quoted"):

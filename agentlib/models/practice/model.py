@@ -11,7 +11,7 @@ from agentlib.messages import Message, Reply, Request, Spec
 from agentlib.models.practice.arguments import evidence, fill
 from agentlib.models.practice.cards import Card, scores
 from agentlib.models.practice.doubts import misread
-from agentlib.models.practice.goals import tasks
+from agentlib.models.practice.goals import forbidden, tasks
 from agentlib.models.practice.memory import Step
 from agentlib.models.practice.plan import Call, Declined, Next, Plan, Stuck, Unsure
 from agentlib.models.practice.values import facts, find_values, read_data
@@ -138,7 +138,7 @@ def _read(messages: list[Message], cards: list[Card]) -> Plan:
             else:
                 goal, answers, start = text, {}, len(steps)
     plan = Plan(_rewritten(goal), cards, steps[:start], steps[start:])
-    plan.answers = answers
+    plan.answers, plan.forbidden = answers, forbidden(plan.goal, cards)
     return plan
 
 

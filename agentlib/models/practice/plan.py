@@ -46,6 +46,7 @@ class Plan:
     ) -> None:
         self.goal, self.cards, self.steps = goal, cards, steps
         self.answers: dict[tuple[str, str], str] = {}  # the user's, by tool and parameter
+        self.forbidden: dict[Card, str] = {}  # with the words of the goal that rule each out
         self.known = [step for step in earlier if step.ok]
         self.old = len(self.known)  # so many are from earlier goals
         if isinstance(read_data(goal), dict):
@@ -72,6 +73,8 @@ class Plan:
         raise stuck
 
     def _use(self, card: Card, text: str, chain: Chain) -> None:
+        if card in self.forbidden:
+            raise Declined(card.name, self.forbidden[card])
         chain = (*chain, card)
         if not any(step.tool == card.name for step in self.steps):
             for need in (need for need in card.needs if not self._has_seen(need)):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentcourse import Shop
+from agentcourse import Kitchen, Shop
 from agentlib import Tool
 from agentlib.models.practice.plan import Plan
 from tests.agentlib.models.test_practice import DELETE, TODO, UNITS, WEATHER, calls, fake, run_of
@@ -113,6 +113,54 @@ def test_it_doubts_in_spanish_too(goal, monkeypatch):
         run = run_of(goal, shop.tools)
     assert "`amount`" in run.answer or "«mañana»" in run.answer
     assert calls(run) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "goal", "words"),
+    [
+        ("en", "Don't use the stove. Make soup.", "Don't use the stove"),
+        ("en", "Make soup. Never touch the stove!", "Never touch the stove"),
+        ("en", "Make soup, but not on the stove.", "not on the stove"),
+        ("en", "Make soup and avoid the stove.", "avoid the stove"),
+        ("en", "No stove. Make soup.", "No stove"),
+        ("en", "The stove mustn't be used. Make soup.", "The stove mustn't be"),
+        ("en", "Do not use the oven, the grill or the stove. Make soup.", "grill or the stove"),
+        ("en", "Don\u2019t open the fridge. Make soup.", "open the fridge"),
+        ("en", "Make soup. No, don't.", "don't"),
+        ("es", "No uses el fogón. Haz sopa.", "No uses el fogón"),
+        ("es", "Haz sopa, pero no en la estufa.", "no en la estufa"),
+        ("es", "Haz sopa sin fogón.", "sin fogón"),
+        ("es", "El fogón está prohibido. Haz sopa.", "El fogón está prohibido"),
+        ("es", "No piques nada. Haz sopa.", "No piques nada"),
+    ],
+)
+def test_it_declines_to_use_a_tool_that_the_goal_forbids(language, goal, words, monkeypatch):
+    monkeypatch.setenv("AGENTLIB_LANG", language)
+    run = run_of(goal, Kitchen().tools)
+    assert calls(run) == [] and words in run.answer
+
+
+def test_a_forbidden_tool_is_no_stand_in_for_one_that_fails():
+    kitchen = Kitchen()
+    kitchen.break_stove()
+    run = run_of("Don't use the microwave. Make soup.", kitchen.tools)
+    assert calls(run)[-1] == ("cook_on_stove",) and "Don't use the microwave" in run.answer
+
+
+@pytest.mark.parametrize(
+    ("goal", "last"),
+    [
+        ("Don't make soup on the stove. Make soup in the microwave.", "cook_in_microwave"),
+        ("Don't use the microwave. Make soup.", "cook_on_stove"),
+        ("Don't worry. Make soup.", "cook_on_stove"),
+        ("Don't delete user 123. Who is user 123?", "get_user_data"),
+        ("Order 55 did not arrive. Refund 5 euros of order 55.", "refund_order"),
+        ("Email anna@example.com saying Do not email us.", "send_email"),
+    ],
+)
+def test_a_prohibition_leaves_the_other_tools_free(goal, last, shop):
+    run = run_of(goal, [*Kitchen().tools.values(), *shop.tools.values()])
+    assert calls(run)[-1][0] == last and run.observations[-1].status == "ok"
 
 
 REF = {"$ref": "#/$defs/Size"}
