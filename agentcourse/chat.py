@@ -155,7 +155,7 @@ class Chat(Widget):
         )
 
     def static_forms(self) -> dict[str, str]:
-        hint = _("Run this cell to go through the turns, and to chat on.")
+        hint = _("To go through the turns and chat on, run the cells above and then this one.")
         lines = [f"{_('Model')}: {wording.label_of(self.runs or [self.agent.begin('')])}"]
         for run in self.runs:
             lines += [f"> {run.goal}", run.answer or wording.ending(run)]

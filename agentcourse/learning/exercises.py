@@ -97,7 +97,7 @@ class Exercise:
                 raise NotAttempted
             drawn = self._check.judge(answer)
         except NotAttempted:
-            text = _("○ Not attempted yet. Write `{name}`, run its cell, and then run this one.")
+            text = _("○ Not attempted yet. Write `{name}`, then run the cells above and this one.")
             return Verdict("not_attempted", text.format(name=self._check.name), {})
         except (NotOffered, NotRecorded) as reason:
             text = _("○ Not judged, so it counts neither way. {reason}")

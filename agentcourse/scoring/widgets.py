@@ -72,5 +72,6 @@ class FailureBrowser(Widget):
         if not self.failures:
             return {"text/plain": _("Nothing failed.")}
         forms = static_forms(self.failures[0].run)
-        hint = render("notice.html", text=_("Run this cell to step through each failure."))
+        text = _("To step through each failure, run the cells above and then this one.")
+        hint = render("notice.html", text=text)
         return forms | {"text/html": forms["text/html"] + hint}

@@ -73,7 +73,5 @@ class BeTheModel(Widget):
         ]
 
     def static_forms(self) -> dict[str, str]:
-        text = _(
-            "Here you are the model. Run this cell to ask for tools, and to read their results."
-        )
+        text = _("Here you are the model. To ask for tools, run the cells above and then this one.")
         return invitation(text, self.run)

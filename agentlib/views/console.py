@@ -157,5 +157,5 @@ class Console(Widget):
         self.screen.value = stage(idle, 0, Wait("", _("Type a goal, then press Step or Run.")))
 
     def static_forms(self) -> dict[str, str]:
-        text = _("A live console. Run this cell to give the agent a goal, and to step through it.")
+        text = _("A live console. To give it a goal, run the cells above and then this one.")
         return invitation(text, self.agent.begin(self.goal.value))

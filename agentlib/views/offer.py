@@ -121,7 +121,7 @@ class Offer(Widget):
             self._then()
 
     def static_forms(self) -> dict[str, str]:
-        text = _("Run this cell, for a button that installs the real model.")
+        text = _("For a button to install the real model, run the cells above and then this one.")
         return {"text/html": render("notice.html", text=text), "text/plain": text}
 
 

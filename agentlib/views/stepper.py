@@ -59,7 +59,8 @@ class Stepper(Widget):
 
     def static_forms(self) -> dict[str, str]:
         forms = static_forms(self.run)
-        hint = render("notice.html", text=_("Run this cell to step through it, phase by phase."))
+        text = _("To step through it phase by phase, run the cells above and then this one.")
+        hint = render("notice.html", text=text)
         if is_long(self.run):
             tiles, picture = Markup(overview(self.run)), Markup(forms["text/html"])
             forms["text/html"] = render("long_run.html", overview=tiles, picture=picture)

@@ -1,5 +1,7 @@
 """A notebook that the learner has saved holds widgets, and outlives their kernel."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -16,14 +18,14 @@ agent = Agent(PracticeModel(), Kitchen().tools)
 run = agent.run("Make soup. <img src=x onerror='window.hacked=1'>")
 """
 PICTURES = {
-    "show(run)": "Run this cell to step through it",
+    "show(run)": "To step through it phase by phase",
     "Console(agent)": "A live console",
     'BeTheModel(Kitchen().tools, "Make soup.")': "Here you are the model",
     'quiz("01")': "harmless things",
     'FailureBrowser([SimpleNamespace(agent="cook", run=run)])': "step through each failure",
     "ProgressBar(7)": "Scoring…",
 }
-HOW_TO_MAKE_IT_LIVE = "run the cells above"
+HOW_TO_MAKE_IT_LIVE = "To make it live, run the cells above"
 
 
 @pytest.fixture
@@ -63,10 +65,20 @@ def test_a_reload_keeps_the_widgets_of_a_kernel_that_is_still_running(saved, exp
     expect_a_live_stepper(saved.reload(), expect)
 
 
-def test_an_untrusted_copy_shows_each_picture_once(saved, expect):
+def test_an_untrusted_copy_shows_each_picture_once_with_advice_that_works(saved, expect):
     notebook = nbformat.read(saved.folder / saved.path, as_version=4)
     assert "widget-view" in str(notebook)
     notebook.cells[0].source += "# changed outside Jupyter, so no longer signed"
     nbformat.write(notebook, saved.folder / "untrusted.ipynb")
     expect_pictures(saved.open("untrusted.ipynb"), expect)
     assert saved.page.locator(".jp-OutputArea style").count() == 0
+
+    # The spare's banner stays hidden here, so each picture has to give the whole advice itself.
+    shown = saved.page.locator(".jp-Cell-outputArea").all_inner_texts()
+    advice = re.findall(r"(?i)\brun (?:this|the) cell[^.]*", "\n".join(shown))
+    assert advice == ["run the cells above and then this one"] * 4
+    saved.page.locator(".jp-CodeCell .cm-content").nth(1).click()
+    saved.command("notebook:run-all-above")
+    saved.command("notebook:run-cell")
+    expect_a_live_stepper(saved, expect)
+    assert saved.errors() == []

@@ -53,7 +53,8 @@ class TokenView(Widget):
 
     def static_forms(self) -> dict[str, str]:
         forms = token_frames.static_forms(self.writing, self._model)
-        hint = render("notice.html", text=_("Run this cell to step through it, token by token."))
+        text = _("To step through it token by token, run the cells above and then this one.")
+        hint = render("notice.html", text=text)
         return forms | {"text/html": forms["text/html"] + hint}
 
 
