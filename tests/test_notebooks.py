@@ -1,5 +1,7 @@
 """What nbval can't see: how the notebooks are stored."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -19,6 +21,14 @@ def test_a_lesson_is_stored_with_outputs_that_read_without_a_kernel(path):
     )
     assert "widget-view" not in str(outputs) and "widgets" not in notebook.metadata
     assert path.stat().st_size < 500_000
+
+
+@pytest.mark.parametrize("path", untouched("notebooks/**/[0-9]*.ipynb"), ids=lambda path: path.name)
+def test_no_stored_picture_says_to_run_only_its_own_cell(path):
+    """Its reader may have a new kernel. The hand-in's cell needs no other."""
+    for cell in nbformat.read(path, as_version=4).cells:
+        if "hand_in()" not in cell.source:
+            assert not re.search("Run this cell|Ejecuta esta celda", str(cell.get("outputs")))
 
 
 @pytest.mark.parametrize(
