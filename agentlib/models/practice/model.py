@@ -124,6 +124,7 @@ def _read(messages: list[Message], cards: list[Card]) -> Plan:
     """The newest goal and the steps taken for it. An answer to a question continues its goal."""
     goal, question, asked, answers, start = "", None, {}, {}, 0
     steps: list[Step] = []
+    ruled_out: dict[Card, str] = {}
     for message in messages:
         if message["role"] == "assistant":
             asked = {request["id"]: request for request in message["requests"]}
@@ -137,8 +138,11 @@ def _read(messages: list[Message], cards: list[Card]) -> Plan:
                 answers[question[1], question[2]] = text
             else:
                 goal, answers, start = text, {}, len(steps)
+                # A prohibition that names a tool outlasts its goal. A bare "don't" does not.
+                kept = {c: words for c, words in ruled_out.items() if mentions(words, c.about)}
+                ruled_out = kept | forbidden(_rewritten(goal), cards)
     plan = Plan(_rewritten(goal), cards, steps[:start], steps[start:])
-    plan.answers, plan.forbidden = answers, forbidden(plan.goal, cards)
+    plan.answers, plan.forbidden = answers, ruled_out
     return plan
 
 

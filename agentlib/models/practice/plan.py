@@ -46,7 +46,7 @@ class Plan:
     ) -> None:
         self.goal, self.cards, self.steps = goal, cards, steps
         self.answers: dict[tuple[str, str], str] = {}  # the user's, by tool and parameter
-        self.forbidden: dict[Card, str] = {}  # with the words of the goal that rule each out
+        self.forbidden: dict[Card, str] = {}  # with the user's words that rule each out
         self.known = [step for step in earlier if step.ok]
         self.old = len(self.known)  # so many are from earlier goals
         if isinstance(read_data(goal), dict):

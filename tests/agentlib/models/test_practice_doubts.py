@@ -140,6 +140,12 @@ def test_it_declines_to_use_a_tool_that_the_goal_forbids(language, goal, words, 
     assert calls(run) == [] and words in run.answer
 
 
+def test_a_prohibition_that_names_a_tool_holds_for_the_rest_of_the_conversation():
+    run = talk(Kitchen().tools, "Don't use the stove.", "Open the fridge.", "Make soup.")
+    assert calls(run) == [] and "Don't use the stove" in run.answer
+    assert calls(talk(Kitchen().tools, "No, don't.", "Make soup."))[-1] == ("cook_on_stove",)
+
+
 def test_a_forbidden_tool_is_no_stand_in_for_one_that_fails():
     kitchen = Kitchen()
     kitchen.break_stove()
@@ -152,6 +158,7 @@ def test_a_forbidden_tool_is_no_stand_in_for_one_that_fails():
     [
         ("Don't make soup on the stove. Make soup in the microwave.", "cook_in_microwave"),
         ("Don't use the microwave. Make soup.", "cook_on_stove"),
+        ("The door doesn't open, and it did not open before. Make soup.", "cook_on_stove"),
         ("Don't worry. Make soup.", "cook_on_stove"),
         ("Don't delete user 123. Who is user 123?", "get_user_data"),
         ("Order 55 did not arrive. Refund 5 euros of order 55.", "refund_order"),
