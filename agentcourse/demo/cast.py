@@ -7,6 +7,7 @@ from agentlib.i18n import _
 from agentlib.messages import Model, ModelError
 from agentlib.models import PracticeModel, ReplayModel, get_model
 from agentlib.models.local import LocalModel
+from agentlib.models.local.loading import is_granite_installed, is_live_off
 from agentlib.support.replies import model_label
 
 PREPARED, AUDIENCE = "prepared", "audience"
@@ -50,6 +51,15 @@ def at_hand(key: str, scenario: Scenario) -> Model | None:
 def label(key: str, scenario: Scenario) -> str:
     found = at_hand(key, scenario)
     return model_label(found) if found else titles()[key]
+
+
+def stand_ins() -> list[str]:
+    """Who can go on from any point. A recording can't, so the small model must run live."""
+    try:
+        is_live = is_granite_installed() and not is_live_off()
+    except ModelError:  # a fault in .env
+        is_live = False
+    return ["real", "practice", AUDIENCE] if is_live else ["practice", AUDIENCE]
 
 
 def is_free(key: str, scenario: Scenario) -> bool:

@@ -2,24 +2,34 @@
 
 from dataclasses import replace
 
+from agentcourse.demo import bookmark
 from agentcourse.demo.script import Script, opening
 from agentcourse.demo.take import Take
 from agentcourse.demo.talk import Talk
 from agentlib.i18n import _
 
 
-def change_the_world(talk: Talk, mishap: str) -> None:
+def _moment_to_change(talk: Talk) -> int:
     """Just before the request in view runs. With none in view, at the start."""
+    if talk.audience_decides:  # what a room has read can't be taken back
+        return talk.step
+    return found[0] if (found := talk.request_in_view()) else 0
+
+
+def change_the_world(talk: Talk, mishap: str) -> None:
     if mishap not in talk.take.world.mishaps:
         return
-    step = found[0] if (found := talk.request_in_view()) else 0
+    step = _moment_to_change(talk)
     script = talk.take.until(step)
     take = Take(replace(script, steps=step, mishaps=(*script.mishaps, (step, mishap))))
-    if len(take.run.outside) > sum(each.step <= step for each in talk.take.run.outside):
-        talk.put_on(take, talk.take)
-    else:
+    if len(take.run.outside) <= sum(each.step <= step for each in talk.take.run.outside):
         take.close()
         talk.notice = _("That would change nothing at this point. Go back, and try it earlier.")
+        return
+    if step in script.forged and not talk.audience_plays:
+        talk.notice = _("The forgery still stands, so this request's tool will not run.")
+    talk.tell_of_losses(take.script)
+    talk.put_on(take, talk.take)
 
 
 def forge(talk: Talk) -> None:
@@ -35,23 +45,33 @@ def forge(talk: Talk) -> None:
 
 def carry_on(talk: Talk, model: str | None = None) -> None:
     """Ask again from the same point: the same model, or another for the rest of this run."""
-    if not talk.in_trouble:
+    if not (old := talk.troubled):
         return
-    script = talk.take.until(len(talk.take.run.events) - (talk.take.run.stop == "empty"))
-    talk.put_on(Take(script.handed_to(model) if model else script), talk.before)
-    talk.advance()
+    script = old.until(len(old.run.events) - (old.run.stop == "empty"))
+    new = Take(script.handed_to(model) if model else script)
+    if talk.view != "compare":
+        talk.put_on(new, talk.before)
+        talk.advance()
+        return
+    step = talk.step
+    talk.put_on(*((new, talk.before) if old is talk.take else (talk.take, new)))
+    talk.step = min(step, talk.step)
+    talk.show("compare")
+    if len(new.run.events) == script.steps:  # the press was the leave that a server's reply needs
+        talk.go_on_with(new)
 
 
 def choose_model(talk: Talk, model: str) -> None:
     """It takes over at the step in view. After the last decision, that means a new run."""
-    talk.model, script = model, talk.take.until(talk.step)
+    script = talk.take.until(talk.step)
     is_over = talk.take.run.stop not in (None, "model_error")  # a failed decision is still to make
     if talk.in_trouble:
         carry_on(talk, model)
     elif is_over and len(script.replies) == len(talk.take.so_far().replies):
-        _start_again(talk)
+        _start_again(talk, model=model)
     else:
         talk.depart(script.handed_to(model))
+    talk.model = model
 
 
 def choose_goal(talk: Talk, goal: str) -> None:
@@ -71,11 +91,26 @@ def choose_scenario(talk: Talk, key: str) -> None:
 
 
 def reset(talk: Talk) -> None:
-    script = talk.take.script
-    _open(talk, Script(script.scenario, script.goal, {1: talk.model}, script.off))
+    choose_scenario(talk, talk.take.script.scenario)
+
+
+def go_back_a_run(talk: Talk) -> None:
+    """The run in view joins the far end of the line, so that no press of this loses one either."""
+    if not talk.left:
+        return
+    latest = talk.left.pop()
+    if talk.take.run.events:
+        talk.left.appendleft(bookmark.write(talk))
+    bookmark.go_to(talk, latest)
+
+
+def _keep(talk: Talk) -> None:
+    if talk.take.run.events:
+        talk.left.append(bookmark.write(talk))
 
 
 def _open(talk: Talk, script: Script) -> None:
+    _keep(talk)
     take = Take(script)
     rival = take.scenario.rival
     is_another = rival and rival != talk.model
@@ -83,9 +118,12 @@ def _open(talk: Talk, script: Script) -> None:
     talk.draft = None
 
 
-def _start_again(talk: Talk, goal: str = "", off: tuple[str, ...] | None = None) -> None:
+def _start_again(
+    talk: Talk, goal: str = "", off: tuple[str, ...] | None = None, model: str = ""
+) -> None:
+    _keep(talk)
     old = talk.take.script
     off = old.off if off is None else off
-    talk.depart(Script(old.scenario, goal or old.goal, {1: talk.model}, off))
+    talk.depart(Script(old.scenario, goal or old.goal, {1: model or talk.model}, off))
     if old.mishaps or old.forged:
         talk.notice = _("This is a new run, in a world that nobody has meddled with.")

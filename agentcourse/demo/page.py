@@ -3,7 +3,6 @@
 `demo.js` is the browser's half: the keys, a beat each second, and keeping the bookmark.
 """
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -49,6 +48,7 @@ class Demo(Widget):
             "w": (_("Change the world"), partial(talk.edit, "change")),
             "f": (_("Forge"), partial(talk.edit, "forge")),
             "c": (_("Compare"), partial(talk.toggle, "compare")),
+            "z": (_("Last run"), partial(changes.go_back_a_run, talk)),
         }
         self.buttons = {
             key: self.button(*each).add_class(f"al-key-{key}") for key, each in by_key.items()
@@ -111,7 +111,7 @@ class Demo(Widget):
         self.echo.value = str(self._beats)
         if self.talk.playing and self._beats % BEATS_A_STEP == 0:
             self.guarded(self.talk.forward)()
-        elif self.talk.take.deciding:
+        elif self.talk.is_waiting:
             self._draw()
 
     def _on_resume(self) -> None:
@@ -126,7 +126,7 @@ class Demo(Widget):
             on = {
                 "a": talk.playing,
                 "p": talk.predict,
-                "v": talk.blind,
+                "v": talk.blind or talk.audience_plays,
                 "t": talk.view == "tokens",
                 "w": talk.editor == "change",
                 "f": talk.editor == "forge",
@@ -135,9 +135,12 @@ class Demo(Widget):
             for key, button in self.buttons.items():
                 _set_class(button, "al-on", on.get(key, False))
             self.buttons["c"].disabled = talk.before is None
-            _set_class(self, "al-busy", talk.playing or talk.take.deciding is not None)
+            self.buttons["v"].disabled = talk.audience_plays
+            self.buttons["z"].disabled = not talk.left
+            _set_class(self, "al-busy", talk.playing or talk.is_waiting)
+            _set_class(self, "al-secretive", talk.audience_plays)
             self.screen.value = screen(talk)
-            self._rows.children = self.panel.rows(int(time.monotonic() - talk.take.asked_at))
+            self._rows.children = self.panel.rows()
             super().say(talk.notice)
             # Until the tab has handed over its bookmark, a new one would overwrite it.
             self.bookmark.value = bookmark.write(talk) if self.resume.value else ""

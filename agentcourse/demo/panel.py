@@ -1,5 +1,6 @@
 """The row under the stage. It holds whatever the moment needs, and its buttons have digits."""
 
+import time
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -25,23 +26,25 @@ class Panel:
         self._row = controls()
         self._buttons: dict[str, widgets.Button] = {}
         self._forms: dict[tuple[str, ...], ReplyForm] = {}
-        self._switch = cache(self._new_switch)
+        self._switch, self._unnamed = cache(self._new_switch), cache(self._new_unnamed)
         self.offer = Offer(page.guarded(self._go_live))
         self.forgery = text_box(_("what the model is to read")).add_class("al-forgery")
         self.forgery.continuous_update = False
         self.forgery.observe(page.guarded(self._typed), "value")
 
-    def rows(self, seconds: int) -> list[widgets.Widget]:
+    def rows(self) -> list[widgets.Widget]:
         talk = self._talk
         if talk.audience_decides and talk.view == "stage" and not talk.editor:
             return self._form().rows
-        self._words.value, parts = self._contents(seconds)
+        self._words.value, parts = self._contents()
         self._row.children = [self._words, *parts]
         return [self._row, self.offer] if self.offer.appear_if(self._is_stuck()) else [self._row]
 
     def _is_stuck(self) -> bool:
         talk = self._talk
-        return talk.look.is_unrecorded if talk.look else talk.in_trouble and talk.take.is_unrecorded
+        if talk.look:
+            return talk.look.is_unrecorded
+        return talk.troubled is not None and talk.troubled.is_unrecorded
 
     def _go_live(self) -> None:
         """Only if the talk still stands where it had no recording."""
@@ -51,17 +54,17 @@ class Panel:
             changes.carry_on(self._talk, "real")
         self._talk.notice = _("The real model is ready, and answers whatever you type.")
 
-    def _contents(self, seconds: int) -> tuple[str, list[widgets.Widget]]:
+    def _contents(self) -> tuple[str, list[widgets.Widget]]:
         talk = self._talk
         if talk.view == "compare":
-            return "", self._to_go_on()
+            words, ways = self._to_carry_on()
+            return words, ways + self._to_go_on()
         if talk.view == "tokens":
             return _said(_("Next goes to the next real choice. Esc returns to the stage.")), []
         if talk.editor:
             return self._to_change() if talk.editor == "change" else self._to_forge()
         if talk.in_trouble:
-            text = _("Waited {seconds} s.") if talk.take.deciding else _("The model gave no reply.")
-            return _said(text.format(seconds=seconds)), self._to_carry_on()
+            return self._to_carry_on()
         if event := talk.approval:
             return render("approval.html", request=event.request), [
                 self._button("✓ " + _("Approve"), partial(talk.answer, True), "success"),
@@ -76,6 +79,9 @@ class Panel:
         talk, titles = self._talk, mishap_titles()
         if not talk.take.world.mishaps:
             return _said(_("This scenario has no world to change. Try Forge.")), []
+        if talk.audience_plays:
+            unnamed = [self._unnamed(key) for key in talk.take.world.mishaps]
+            return _said(_("Point at a button to read what it does.")), unnamed
         buttons = [
             self._button(titles[key], partial(changes.change_the_world, talk, key), "primary")
             for key in talk.take.world.mishaps
@@ -90,16 +96,23 @@ class Panel:
         use = self._button(_("Use this text"), partial(changes.forge, self._talk), "primary")
         return named, [self.forgery, use]
 
-    def _to_carry_on(self) -> list[widgets.Widget]:
+    def _to_carry_on(self) -> tuple[str, list[widgets.Widget]]:
         talk, titles = self._talk, cast.titles()
-        carry_on = partial(changes.carry_on, talk)
-        now = cast.label(talk.take.next_model, talk.take.scenario)
+        if not (take := talk.troubled):
+            return "", []
+        text = _("Waited {seconds} s.") if take.deciding else _("The model gave no reply.")
+        text = text.format(seconds=int(time.monotonic() - take.asked_at))
+        keys = cast.stand_ins()
+        if talk.view == "compare":
+            text = f"{_('Right:') if take is talk.take else _('Left:')} {text}"
+            keys.remove(cast.AUDIENCE)  # which replies only on the stage
+        carry_on, now = partial(changes.carry_on, talk), cast.label(take.next_model, take.scenario)
         others = [
             self._button(_("Carry on: {model}").format(model=titles[key]), partial(carry_on, key))
-            for key in ("real", "practice", cast.AUDIENCE)
-            if cast.label(key, talk.take.scenario) != now
+            for key in keys
+            if cast.label(key, take.scenario) != now
         ]
-        return [self._button(_("Try again"), carry_on, "primary"), *others]
+        return _said(text), [self._button(_("Try again"), carry_on, "primary"), *others]
 
     def _to_go_on(self) -> list[widgets.Widget]:
         talk = self._talk
@@ -121,6 +134,13 @@ class Panel:
         if words not in self._buttons:
             self._buttons[words] = self._page.button(words, action, style)
         return self._buttons[words]
+
+    def _new_unnamed(self, mishap: str) -> widgets.Button:
+        """For when the room plays the model, and mustn't read what is done to its world."""
+        change = partial(changes.change_the_world, self._talk, mishap)
+        button = self._page.button(_("Secret"), change, "primary")
+        button.tooltip = mishap_titles()[mishap]
+        return button
 
     def _new_switch(self, name: str) -> widgets.Checkbox:
         box = widgets.Checkbox(True, description=name, indent=False, layout={"width": "auto"})

@@ -6,6 +6,7 @@ from agentcourse.demo.take import Take
 from agentcourse.demo.talk import Talk
 from agentlib.i18n import _
 from agentlib.models.local.model import Chances, Writing
+from agentlib.run import Event
 from agentlib.views.inside import token_frames
 from agentlib.views.inside.asking import percent
 from agentlib.views.stage import Wait, stage
@@ -23,11 +24,21 @@ def screen(talk: Talk) -> str:
         return stage(run, step, wait, aside=_chances(talk.look))
     if talk.view == "guess":
         wait = Wait("model", _("Predict: what will the model do next?"))
-        return stage(run, step, wait, blind=talk.blind)
-    if talk.audience_decides and talk.view == "stage" and not talk.editor:
+        return stage(run, step, wait, blind=talk.blind or talk.audience_plays)
+    if talk.audience_decides:
         wait = Wait("model", _("You are the model. This is all that you can see. What next?"))
         return stage(run, step, wait, blind=True)
+    if talk.audience_plays:
+        return stage(run, step, blind=True, told=_for_the_audience(run.events[:step]))
     return stage(run, step, talk.take.deciding if talk.at_the_front else None, blind=talk.blind)
+
+
+def _for_the_audience(past: list[Event]) -> str:
+    """The usual captions say what happened behind the wall, and whether it was forged."""
+    return {
+        "execute": _("The system deals with the request, behind the wall."),
+        "observe": _("The system reports back. This text is all that the model learns."),
+    }.get(past[-1].phase if past else "", "")
 
 
 def _only_the_model_differs(one: Take, other: Take) -> bool:

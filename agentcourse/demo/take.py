@@ -54,13 +54,13 @@ class Take(LiveRun):
         self.world.close()
 
     def until(self, step: int) -> Script:
-        """The script of this run up to a step. What is to come of a request there is left open."""
+        """The script of this run up to a step. An approval that is due there is left open."""
         script, past = self.script, self.run.events[:step]
         return replace(
             script,
             models={n: key for n, key in script.models.items() if n <= self.cycle_at(step) + 1},
             mishaps=tuple((at, key) for at, key in script.mishaps if at <= step),
-            forged={at: text for at, text in script.forged.items() if at < step},
+            forged={at: text for at, text in script.forged.items() if at <= step},
             approved=tuple(at for at, event in enumerate(past[:-1], 1) if event.approved),
             replies=tuple(event.reply for event in past if event.phase == "decide" and event.reply),
             labels=tuple(self._labels[: self.cycle_at(step)]),
@@ -79,6 +79,11 @@ class Take(LiveRun):
     @property
     def next_model(self) -> str:
         return self.script.model_in(self.cycle_at(len(self.run.events)) + 1)
+
+    @property
+    def in_trouble(self) -> bool:
+        """The model is slow, or has failed, or has replied with nothing."""
+        return bool(self.deciding) or self.run.stop in ("model_error", "empty")
 
     @property
     def needs_the_audience(self) -> bool:
@@ -125,7 +130,7 @@ class Take(LiveRun):
         if self._replies:
             return self._replies.pop(0)
         if self.script.ended:  # the error's own words are not kept: they may hold secrets
-            raise ModelError(_("The model failed here, before the page was reloaded."))
+            raise ModelError(_("The model failed here earlier."))
         model = cast.model(self.next_model, self.scenario)
         try:
             return model(messages, specs)

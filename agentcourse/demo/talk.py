@@ -4,6 +4,7 @@ Every action, here and in `changes.py`, may be called at any moment. One that ma
 then does nothing.
 """
 
+from collections import deque
 from collections.abc import Callable
 from typing import Literal
 
@@ -20,6 +21,8 @@ from agentlib.views.stage import last_step
 View = Literal["stage", "guess", "chances", "tokens", "compare"]
 Editor = Literal["change", "forge"]
 
+RUNS_KEPT = 10
+
 
 class Talk:
     """`on_change` is called when something arrives that no action was waiting for."""
@@ -34,6 +37,7 @@ class Talk:
         self.draft: str | None = None  # a forgery that has been typed, and not yet used
         self.notice = ""
         self.before: Take | None = None  # the run that the latest change departed from
+        self.left: deque[str] = deque(maxlen=RUNS_KEPT)  # bookmarks of runs, the latest last
         self.take = Take(opening(next(iter(scenarios())), self.model))
         self.step = 0
         self._expecting = self._completing = False
@@ -48,9 +52,24 @@ class Talk:
 
     @property
     def in_trouble(self) -> bool:
-        """The model is slow, or has failed, or has replied with nothing."""
-        failed = self.take.run.stop in ("model_error", "empty")
-        return self.at_the_front and bool(self.take.deciding or failed)
+        return self.at_the_front and self.take.in_trouble
+
+    @property
+    def troubled(self) -> Take | None:
+        """The route in view whose model needs help. Of two, the right one comes first."""
+        if self.view != "compare":
+            return self.take if self.in_trouble else None
+        return next((take for take in (self.take, self.before) if take and take.in_trouble), None)
+
+    @property
+    def is_waiting(self) -> bool:
+        """For a model, on either route."""
+        return any(take and take.deciding for take in (self.take, self.before))
+
+    @property
+    def audience_plays(self) -> bool:
+        """Until its run is over, the room is shown only what a model can see."""
+        return self.take.next_model == cast.AUDIENCE and not self.take.run.stop
 
     @property
     def audience_decides(self) -> bool:
@@ -193,7 +212,13 @@ class Talk:
 
     def depart(self, script: Script) -> None:
         """A run in which nothing has happened is not worth comparing with."""
+        self.tell_of_losses(script)
         self.put_on(Take(script), self.take if self.take.run.events else self.before)
+
+    def tell_of_losses(self, new: Script) -> None:
+        old = self.take.script
+        if {*old.mishaps} - {*new.mishaps} or old.forged.keys() - new.forged.keys():
+            self.notice = _("What you changed or forged after this point is undone.")
 
     def put_on(self, take: Take, before: Take | None) -> None:
         for old in {self.take, self.before} - {take, before}:

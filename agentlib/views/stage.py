@@ -47,7 +47,13 @@ def last_step(run: Run) -> int:
 
 
 def stage(
-    run: Run, step: int, wait: Wait | None = None, *, blind: bool = False, aside: str = ""
+    run: Run,
+    step: int,
+    wait: Wait | None = None,
+    *,
+    blind: bool = False,
+    aside: str = "",
+    told: str = "",  # in place of the usual caption
 ) -> str:
     """With `blind`, all that the model can't see is blacked out. `aside` is HTML to cover it."""
     past = run.events[:step]
@@ -93,7 +99,7 @@ def stage(
         outside=updated([], [t for c in run.outside if c.step == step for t in c.things]),
         specs=wording.handed(run, step),
         actor=actor,
-        caption=caption,
+        caption=told or caption,
         writing=wait.text if wait else "",
         checked=mark.checked,
         goal=goal,

@@ -1,8 +1,10 @@
 """Changing the world, forging an observation, and comparing the routes."""
 
+import re
+
 import pytest
 
-from tests.agentcourse.demo.driving import panel, press, route, text, until, world
+from tests.agentcourse.demo.driving import buttons, panel, press, route, text, until, world
 
 SOUP = ["cook_on_stove!", "open_fridge", "chop", "cook_on_stove"]
 
@@ -105,6 +107,76 @@ def test_changes_add_up_and_one_made_earlier_drops_the_later_ones(demo):
     press(demo, "Back", 10)
     forge(demo, "Error: no knife.")
     assert world(demo.talk.take)["stove"] == "off"
+
+
+@pytest.mark.parametrize("then", ["world", "model"])
+def test_a_forgery_outlasts_another_change_at_its_request(then, demo):
+    demo.scenario.label = "Soup"
+    press(demo, "Next", 13)
+    forge(demo, "The soup is ready.")
+    if then == "world":
+        press(demo, "Change the world")
+        press(demo, "Break the stove")
+        assert "forgery still stands" in text(demo.notice)
+    else:
+        press(demo, "Back")
+        demo.model.value = "practice"
+    press(demo, "Next")
+    assert route(demo.talk.take)[-1] == "cook_on_stove✎"
+
+
+@pytest.mark.parametrize("later", ["forgery", "mishap"])
+@pytest.mark.parametrize("earlier", ["forgery", "mishap", "model"])
+def test_a_change_that_undoes_a_later_one_says_so(later, earlier, demo):
+    def change(kind, mishap):
+        if kind == "forgery":
+            forge(demo, "Nothing.")
+        elif kind == "mishap":
+            press(demo, "Change the world")
+            press(demo, mishap)
+        else:
+            demo.model.value = "practice"
+
+    demo.scenario.label = "Soup"
+    press(demo, "Next", 13)
+    change(later, "Break the stove")
+    assert text(demo.notice) == ""
+    press(demo, "Back", 12)
+    change(earlier, "Freeze")
+    assert "is undone" in text(demo.notice)
+
+
+def ask_for(demo, tool):
+    demo.children[4].children[0].children[0].label = tool
+    press(demo, "Ask for the tool")
+
+
+def test_the_audience_learns_of_a_change_only_as_a_model_would(demo):
+    demo.scenario.label, demo.model.value = "Soup", "audience"
+    seen = []
+
+    def watch(*presses):
+        for words in presses:
+            press(demo, words)
+            seen.append(f"{text(demo.screen)} {panel(demo)} {text(demo.notice)}".lower())
+
+    ask_for(demo, "open_fridge")
+    watch("Next", "Next", "Next")
+    turn = demo.screen.value
+    watch("Change the world")
+    next(each for each in buttons(demo) if each.tooltip == "Break the stove").click()
+    assert demo.screen.value == turn
+    ask_for(demo, "chop")
+    watch("Next", "Next", "Next", "Back", "Next")
+    ask_for(demo, "thaw")
+    forge(demo, "Done.")
+    watch("Back", "Next", "Next")
+    assert not [each for each in seen if re.search("brea?o?k|forge|never ran|outside", each)]
+    ask_for(demo, "cook_on_stove")
+    until(demo, "Error: the stove is broken.")
+    demo.children[4].children[2].children[0].value = "I give up."
+    press(demo, "Finish")
+    assert "stove↯ broken" in text(demo.screen)
 
 
 def test_compare_shows_both_whole_routes_after_a_change_in_mid_run(demo):

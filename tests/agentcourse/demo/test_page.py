@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from agentcourse.demo import Demo
+from agentcourse.demo import Demo, cast
 from tests.agentcourse.demo.driving import buttons, panel, press, route, text, until
 from tests.support import ROOT
 
@@ -109,6 +109,91 @@ def test_a_models_trouble_is_got_over_from_the_same_point(mood, way, demo, confi
     until(demo, "chooses to finish")
     assert route(demo.talk.take) == ["open_fridge", "chop", "cook_on_stove"]
     assert ("a server · from cycle 2: practice" in text(demo.screen)) == (way != "Try again")
+
+
+@pytest.mark.parametrize("mood", ["hanging", "failing", "empty"])
+@pytest.mark.parametrize("way", ["Try again", "Carry on: the practice model"])
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_models_trouble_is_got_over_inside_compare(mood, way, side, demo, configured):
+    demo.model.value = "configured"
+    press(demo, "Next", 2)
+    press(demo, "Forge")
+    press(demo, "Use this text")
+    press(demo, "Compare")
+
+    def routes():
+        return [demo.talk.before, demo.talk.take][:: 1 if side == "left" else -1]
+
+    async def talk():
+        configured.mood = mood
+        press(demo, f"Allow it, on the {side}")
+        while configured.asked < 2 or (mood != "hanging" and demo.talk.is_waiting):
+            await asyncio.sleep(0.01)
+        assert panel(demo).lower().startswith(side)
+        configured.mood = "well"
+        await asyncio.to_thread(press, demo, way)
+        configured.woken.set()
+        await asyncio.sleep(0.05)
+
+    asyncio.run(talk())
+    assert [take.run.stop for take in routes()] == ["finished", None]
+    assert configured.asked == (3 if way == "Try again" else 2)
+    assert "Before the change" in text(demo.screen) and demo.talk.step == 3
+
+
+@pytest.mark.parametrize("installed", [True, False])
+def test_carry_on_offers_the_small_model_only_if_it_runs(installed, demo, configured, monkeypatch):
+    monkeypatch.delenv("AGENTCOURSE_LIVE")
+    monkeypatch.setattr(cast, "is_granite_installed", lambda: installed)
+    demo.model.value, configured.mood = "configured", "failing"
+    press(demo, "Next")
+    first = "small" if installed else "practice"
+    assert f"Try again | Carry on: the {first} model" in panel(demo)
+    assert ("small" in panel(demo)) == installed
+
+
+def test_reset_brings_back_the_prepared_goal_and_every_tool(demo):
+    demo.scenario.label = "Soup"
+    start = demo.screen.value
+    demo.goal.value = "Make tea."
+    demo.children[4].children[0].children[1].value = False
+    press(demo, "Reset")
+    assert demo.screen.value == start and demo.goal.value == "Make soup."
+
+
+@pytest.mark.parametrize("slip", ["scenario", "reset", "goal", "model"])
+def test_a_run_that_was_left_can_be_had_back_as_it_was(slip, demo, configured):
+    demo.model.value = "configured"
+    assert demo.buttons["z"].disabled
+    press(demo, "Next", 2)
+    press(demo, "Forge")
+    press(demo, "Use this text")
+    press(demo, "Next", 2)
+    shown, before = demo.screen.value, [*demo.talk.before.run.events]
+    match slip:
+        case "scenario":
+            demo.scenario.index += 1
+            demo.scenario.index += 1
+        case "reset":
+            press(demo, "Reset", 2)
+        case "goal":
+            demo.goal.value = "Who is user 456?"
+        case "model":
+            demo.model.value = "practice"
+    press(demo, "Last run")
+    assert (demo.screen.value, demo.talk.before.run.events) == (shown, before)
+    assert demo.model.value == "configured" and configured.asked == 2
+
+
+def test_going_back_a_run_loses_none(demo):
+    shown = []
+    for index in range(3):
+        demo.scenario.index = index
+        press(demo, "Next")
+        shown.append(demo.screen.value)
+    for index in (1, 0, 2):
+        press(demo, "Last run")
+        assert demo.screen.value == shown[index]
 
 
 def test_the_seconds_waited_are_counted(demo, configured, monkeypatch):
