@@ -17,6 +17,7 @@ Slide = list[Piece]
 
 ROOM = 660  # px
 NEVER = 1000.0
+OUTPUTS = ("output", "plot", "row")
 PRESENTING = "body[data-jp-deck-mode='presenting'] &"
 STYLES = "@deathbeds/jupyterlab-fonts"  # the extension through which the deck styles a cell
 
@@ -27,7 +28,7 @@ def add_slides(notebook: NotebookNode) -> None:
     shown: Slide = []
     notebook.metadata["slides"] = []
     for slide in slides:
-        shown = _with_heading(_built_up(slide, shown), pieces)
+        shown = _with_heading(_built_up(slide, shown, pieces), pieces)
         notebook.metadata["slides"].append(_line(shown))
     _mark_for_a_plain_deck(notebook, slides)
 
@@ -35,13 +36,18 @@ def add_slides(notebook: NotebookNode) -> None:
 def cut(pieces: list[Piece]) -> list[Slide]:
     """Each piece on one slide, in the way that costs least in bad cuts and crowding."""
     pieces = [each for each in pieces if not _calls_a_quiz(each)]
-    costs = [0.0, *(_cost_of_a_cut(*pair) for pair in pairwise(pieces))]
+    costs = [0.0, *(_cost_of_a_cut(*pair, pieces) for pair in pairwise(pieces))]
+    # Room is made for the output above the first remark on it. Later ones take their chance.
+    repeats = [
+        output if before in (output := _remarked_on(piece, pieces)) else []
+        for before, piece in pairwise([None, *pieces])
+    ]
     best: list[tuple[float, list[Slide]]] = [(0, [])]  # for the pieces up to each one
     for end in range(1, len(pieces) + 1):
         ways = []
         for start in reversed(range(end)):
             (so_far, slides), last = best[start], pieces[start:end]
-            ways.append((so_far + costs[start] + _cost_of(last), [*slides, last]))
+            ways.append((so_far + costs[start] + _cost_of(last, repeats[start]), [*slides, last]))
             if start and _needs_a_press(pieces[start - 1], pieces[start]):
                 break
         best.append(min(ways, key=lambda way: way[0]))
@@ -63,9 +69,28 @@ def _needs_a_press(before: Piece, piece: Piece) -> bool:
     return gives_away or goes_on or piece.kind in ("heading", "question")
 
 
-def _cost_of_a_cut(before: Piece, piece: Piece) -> float:
+def _remarked_on(piece: Piece, pieces: list[Piece]) -> Slide:
+    """The output that these words come after, with only paragraphs between them."""
+    if piece.kind not in ("prose", "reveal") or _leads_into_code(piece, pieces):
+        return []
+    earlier = reversed(pieces[: pieces.index(piece)])
+    last = next((each for each in earlier if each.kind != "prose"), piece)
+    if last.kind not in OUTPUTS:
+        return []
+    return [each for each in pieces if each.cell is last.cell and each.kind in OUTPUTS]
+
+
+def _leads_into_code(piece: Piece, pieces: list[Piece]) -> bool:
+    """As "**Try it.**" and "**Predict:**" do."""
+    later = (each.kind for each in pieces[pieces.index(piece) :] if each.cell is not piece.cell)
+    return piece.cell.source.startswith("**") and next(later, None) == "code"
+
+
+def _cost_of_a_cut(before: Piece, piece: Piece, pieces: list[Piece]) -> float:
     if before.kind == "heading" or piece.kind == "links":
         return NEVER
+    if before in _remarked_on(piece, pieces) and _height([before, piece]) <= ROOM:
+        return 4  # under the output where it stands, it is seen with the code too
     if piece.kind == "code" and "predict" in tags(piece.cell):
         return 40
     if piece.kind == "code" and before.kind in ("prose", "reveal"):  # which introduces it
@@ -74,29 +99,43 @@ def _cost_of_a_cut(before: Piece, piece: Piece) -> float:
     return within_a_cell if before.cell is piece.cell else 0
 
 
-def _cost_of(slide: Slide) -> float:
+def _cost_of(slide: Slide, repeated: Slide) -> float:
     """Crowding shrinks a slide. One with two examples shows two things, and one line is too few."""
-    height = _height(slide)
     examples = len({id(each.cell) for each in slide if each.cell.cell_type == "code"})
+    above = _height(repeated) if examples else _least_height(repeated)
+    height = above + _height(slide)
     tallest = max(ROOM, *(each.height for each in slide))  # no cut can help that one
+    if not examples:
+        tallest = max(tallest, above + slide[0].height)
     crowding = max(0, height - tallest) / 10
     return 1 + crowding + 3 * max(0, examples - 1) + 3 * (1 - min(1, height / ROOM)) ** 2
+
+
+def _least_height(output: Slide) -> float:
+    """With only prose, an output can shrink to its size in the notebook, and a plot goes beside."""
+    return sum(each.height / ZOOM for each in output if each.kind != "plot")
 
 
 def _height(slide: Slide) -> float:
     return sum(each.height for each in slide)
 
 
-def _built_up(slide: Slide, previous: Slide) -> Slide:
-    """An output, or a remark on one, is shown under as much of the previous slide as fits."""
-    is_remark = all(each.kind in ("prose", "reveal") for each in slide)
-    follows_code = previous and previous[-1].kind in ("code", "output", "plot", "row")
-    if not follows_code or not (is_remark or slide[0].kind in ("output", "plot", "reveal")):
+def _built_up(slide: Slide, previous: Slide, pieces: list[Piece]) -> Slide:
+    """An output, or the first remark on one, is shown under as much of the previous slide as fits.
+
+    That remark gets its output whatever the estimates say, since the browser knows better.
+    """
+    output = [each for each in _remarked_on(slide[0], pieces) if each in previous]
+    if output and output[-1] is not previous[-1]:
+        has_code = any(each.kind == "code" for each in slide)
+        above = _height(output) if has_code else _least_height(output)
+        return output + slide if above + _height(slide) <= ROOM else slide
+    follows_code = previous and previous[-1].kind in ("code", *OUTPUTS)
+    if not follows_code or not (output or slide[0].kind in ("output", "plot", "reveal")):
         return slide
-    if is_remark and previous[-1].kind == "plot" and _height([previous[-1], *slide]) > ROOM:
-        return [previous[-1], *slide]  # which are drawn side by side
-    for _, pieces in groupby(reversed(previous), lambda each: (each.cell.id, each.kind == "code")):
-        longer = [*reversed([*pieces]), *slide]
+    slide, earlier = output + slide, previous[: len(previous) - len(output)]
+    for _, part in groupby(reversed(earlier), lambda each: (each.cell.id, each.kind == "code")):
+        longer = [*reversed([*part]), *slide]
         if _height(longer) > ROOM:
             break
         slide = longer

@@ -65,9 +65,34 @@ def test_a_question_stays_with_long_code_and_leaves_the_prose_before_it():
     assert (first, second) == ("ask:0,1,2,3,4", "ask:5 run:0")
 
 
-def test_prose_stays_with_the_code_that_it_introduces():
+def test_prose_stays_with_the_code_that_it_introduces_under_the_output_that_it_follows():
     cells = [code("a", lines=12), text("intro", SENTENCE), code("b", lines=12)]
-    assert plan(*cells) == ["a:0,1", "intro:0 b:0,1"]
+    assert plan(*cells) == ["a:0,1", "a:1 intro:0 b:0,1"]
+
+
+def test_a_later_paragraph_has_the_output_too_if_there_is_room():
+    def with_code_of(lines):
+        remarks = text("so", f"{SENTENCE}\n\nThat error says little.")
+        return plan(code("a", lines=12, prints=3), remarks, code("b", lines=lines))
+
+    assert with_code_of(14) == ["a:0,1 so:0", "a:1 so:1 b:0,1"]
+    assert with_code_of(20) == ["a:0,1 so:0", "so:1 b:0,1"]
+
+
+def test_a_remark_leaves_the_next_code_sooner_than_its_output():
+    cells = [code("a", prints=14), text("so", SENTENCE), code("b", lines=18)]
+    assert plan(*cells) == ["a:0,1 so:0", "b:0,1"]
+
+
+def test_a_try_it_is_no_remark_on_the_output_before_it():
+    cells = [code("a", lines=12), text("try", "**Try it.** Change it."), code("b", lines=12)]
+    assert plan(*cells) == ["a:0,1", "try:0 b:0,1"]
+
+
+def test_a_widget_is_seen_at_full_size_and_then_with_the_remark_on_it():
+    stage = code("stage", source="show(run)", shows={"text/html": "<table></table>"})
+    slides = plan(text("a", "## A\n\nLook."), stage, text("so", SENTENCE), code("next"))
+    assert slides[1:] == ["stage:1", "stage:1 so:0", "a:0 next:0,1"]
 
 
 def test_a_widget_has_a_slide_to_itself():
