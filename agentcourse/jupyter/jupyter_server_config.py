@@ -4,3 +4,6 @@ from pathlib import Path
 
 config = globals()["get_config"]()  # Jupyter provides it
 config.LabApp.extra_labextensions_path.append(str(Path(__file__).with_name("labextensions")))
+# The extension fits a stage with the library's own script, which it loads from here.
+templates = Path(__file__).parents[2] / "agentlib" / "views" / "templates"
+config.ServerApp.extra_static_paths.append(str(templates))

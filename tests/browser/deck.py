@@ -7,7 +7,8 @@ from scripts.notebooks import tags
 
 PROJECTOR = {"width": 1280, "height": 720}
 SMALLEST = {"prose": 24, "code": 15, "outputs": 14}  # px
-SLIDE = Path(__file__).with_name("slide.js").read_text("utf-8")
+HALVED = Path(__file__).with_name("halved.js").read_text("utf-8")
+SLIDE = Path(__file__).with_name("slide.js").read_text("utf-8").replace("halvedLines", HALVED)
 
 
 class Deck:
@@ -67,6 +68,7 @@ def faults_of(slides, notebook):
 def _faults_of_one(slide):
     if slide["overflows"]:
         yield "overflows"
+    yield from (f"cut in mid-line: {text}" for text in slide["halved"])
     if not (slide["says"] or slide["code"] or slide["outputs"]):
         yield "only a heading or links"
     for kind, sizes in slide["sizes"].items():

@@ -1,5 +1,6 @@
 """A real JupyterLab on loopback, and a notebook open in Chromium."""
 
+import io
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+from PIL import Image
 
 from tests.support import free_port
 
@@ -185,6 +187,10 @@ class Lab:
     def close(self):
         self.clear()
         self.page.close()
+
+
+def is_black(page):
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB").getbbox() is None
 
 
 def press(widget, words):

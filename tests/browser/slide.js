@@ -31,6 +31,7 @@ async () => {
     unseen: cells.flatMap((cell) => [...cell.node.querySelectorAll(prose)]).filter((node) => !isSeen(node) && !node.closest(".al-note")).map((node) => node.textContent),
     says: seen(prose).some((node) => [...node.childNodes].some((each) => each.nodeType === Node.TEXT_NODE && /\p{L}/u.test(each.data))),
     overflows: seen(".jp-MarkdownOutput, .cm-scroller, .jp-OutputArea-output").some(spills),
+    halved: seen(".al-stage").flatMap(halvedLines),
     sizes: { prose: seen(prose).map(size), code: seen(".cm-line").map(size), outputs: seen(".jp-OutputArea-output").map((node) => 14 * node.currentCSSZoom) },
   };
 }

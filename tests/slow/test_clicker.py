@@ -1,16 +1,26 @@
 """The deck's keys, and lessons that aren't as built. `test_legibility.py` sees every slide."""
 
 import nbformat
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from scripts import notebooks
 from tests.browser.deck import Deck
-from tests.browser.lab import press
+from tests.browser.lab import is_black, press
 from tests.releases import released
 from tests.support import ROOT
 
 KEYS = [("PageDown", "PageUp"), ("ArrowRight", "ArrowLeft"), ("ArrowDown", "ArrowUp")]
 SELECTED = "jupyterapp.shell.currentWidget.content.activeCellIndex"
+CELLS = "jupyterapp.shell.currentWidget.model.toJSON().cells.map(c => [c.cell_type, c.source])"
+EDITS = [
+    *"bbaddxcvzmyr1",
+    "Shift+M",
+    "Shift+Z",
+    "Alt+Enter",
+    "Control+Shift+ArrowDown",
+    "Enter",
+    "q",
+]
 LESSON = "notebooks/01_the_model_only_asks.ipynb"
 
 
@@ -50,6 +60,22 @@ def test_keys_move_one_slide_wherever_the_focus_is_but_in_text(lab, expect):
     assert not deck.slide()["overflows"]
     assert deck.press("Home")["title"]
 
+    for key in ("b", "."):
+        page.keyboard.press(key)
+        assert is_black(page)
+        assert deck.press("PageDown")["number"] == 1 and not is_black(page)
+    cells = page.evaluate(CELLS)
+    for place in ("Home", "PageDown", "End"):  # prose is selected, then code, then the quiz
+        deck.press(place)
+        for key in EDITS:
+            page.keyboard.press(key)
+    for key in ("Shift+Enter", "Shift+Enter", "Shift+Enter"):
+        page.keyboard.press(key)
+    deck.press("Home")
+    page.locator("h1:visible").dblclick()
+    page.keyboard.type("bb")
+    assert deck.slide()["title"] and page.evaluate(CELLS) == cells
+
     page.locator(".jp-deck-mod-stop").click()
     expect(page.locator(".jp-Cell:visible")).to_have_count(page.locator(".jp-Cell").count())
     page.locator(".jp-MarkdownOutput p").first.click()
@@ -79,6 +105,21 @@ def test_a_changed_lesson_opens_at_the_selected_cell_and_can_be_run_from_the_key
     lab.page.get_by_role("link", name="Describing tools").click()
     expect(lab.page.locator(".al-deck[data-slide] h1:visible")).to_contain_text("02")
     assert deck.press("PageDown")["number"] == 2
+
+
+def test_an_output_is_repeated_over_its_remark_unless_that_is_illegible(lab):
+    def printing(id, lines):
+        return new_code_cell("", id=id, outputs=[new_output("stream", text="line\n" * lines)])
+
+    remark = "A remark. " * 30
+    cells = [printing("short", 20), new_markdown_cell(remark, id="a")]
+    cells += [printing("long", 36), new_markdown_cell(remark, id="b")]
+    plan = ["short:0,1", "short:1 a:0", "long:0,1", "long:1 b:0"]
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    notebook = new_notebook(cells=cells, metadata={"slides": plan, "kernelspec": kernel})
+    nbformat.write(notebook, lab.folder / "remarks.ipynb")
+    slides = Deck(lab.open("remarks.ipynb")).start().each_slide()
+    assert [each["cells"] for each in slides] == [["short"], ["short", "a"], ["long"], ["b"]]
 
 
 def test_a_lesson_of_the_first_release_is_shown_as_it_was_cut(lab):

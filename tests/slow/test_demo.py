@@ -9,14 +9,16 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 
 from agentcourse.demo.screen import screen
+from agentcourse.demo.script import opening
 from agentcourse.demo.talk import Talk
 from agentlib import Agent
 from agentlib.i18n import set_language
 from agentlib.models import ScriptedModel
 from agentlib.views import handout
 from agentlib.views.stage import last_step
-from scripts.rehearsal import routes
-from tests.browser.lab import press, serve_demo
+from scripts.rehearsal import played, routes
+from tests.browser.deck import HALVED, PROJECTOR
+from tests.browser.lab import is_black, press, serve_demo
 from tests.browser.room import CUT, Room
 from tests.support import GOAL, ROOT, ask, free_port
 
@@ -168,6 +170,11 @@ def test_the_clicker_works_wherever_the_focus_is_except_in_a_text_box(room):
         room.keys(key)
     assert room.text() == seen[-4]
     room.keys("g", NEXT, "ArrowLeft", "n", "Escape")
+    assert room.text() == seen[-4]
+    room.keys("n", "z", "b")
+    assert is_black(page)
+    room.keys(NEXT)
+    assert not is_black(page)
     assert room.text() == seen[-4] and page.get_by_placeholder("goal").input_value() == "Make soup."
 
 
@@ -187,6 +194,9 @@ def test_typed_text_is_what_runs(room):
 
 def test_the_audience_as_the_model(room):
     room.choose("Model", "the audience")
+    room.keys("1")
+    hint = room.page.get_by_text("choose one first").bounding_box()
+    assert hint["y"] + hint["height"] <= room.panel.bounding_box()["y"] and room.cut() == []
     room.panel.locator("select").select_option(label="get_user_data")
     room.panel.locator(".widget-vbox input").fill("789")
     assert room.cut() == []
@@ -201,7 +211,7 @@ def test_the_audience_as_the_model(room):
 def test_a_servers_trouble_does_not_stop_the_talk(mood, words, room, model, expect):
     room.keys(*[NEXT] * 4)
     room.choose("Model", "the configured model")
-    for key, answer in [("1", "I am back."), ("3", "name Anna")]:
+    for key, answer in [("1", "I am back."), ("2", "name Anna")]:
         model.mood = mood
         room.keys(NEXT, patient=False)
         expect(room.panel).to_contain_text(re.compile(words))
@@ -259,4 +269,29 @@ def test_a_handout_steps_by_itself(browser, expect, tmp_path):
     for key, step in zip(keys, [4, 3, 2, 3, 4, 5], strict=True):
         page.keyboard.press(key)
         expect(page.locator("#position")).to_have_text(f"{step} / 5")
+    page.keyboard.press("b")
+    assert is_black(page)
+    page.keyboard.press(BACK)
+    assert not is_black(page) and page.locator("#position").inner_text() == "5 / 5"
+    page.close()
+
+
+def test_no_line_of_a_handout_is_cut_through(browser, tmp_path):
+    look = f"""async () => {{
+        const found = [], step = document.getElementById("step");
+        for (let count = 0; count <= step.max; count++) {{
+            await null;  // the page's script fits it
+            found.push(...({HALVED})(document.querySelector(".al-stage")));
+            document.getElementById("next").click();
+        }}
+        return found;
+    }}"""
+    page = browser.new_page(reduced_motion="reduce")
+    for key in ("soup", "planted", "coder"):
+        take = played(opening(key, "prepared"))
+        for size in (PROJECTOR, {"width": 390, "height": 800}):
+            page.set_viewport_size(size)
+            page.goto(handout(take.run, tmp_path / f"{key}.html").as_uri())
+            assert page.evaluate(look) == [], (key, size)
+        take.close()
     page.close()

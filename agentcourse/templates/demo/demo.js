@@ -45,7 +45,12 @@
     const target = event.target;
     if (!(alone || page.contains(target)) || event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.matches?.("input[type=text], textarea")) return inATextBox(event, target);
-    const key = event.key.toLowerCase();
+    const key = event.key.toLowerCase(), wasBlank = page.matches(".al-blank");
+    if (wasBlank || key === "b" || key === ".") {
+      page.classList.toggle("al-blank", event.repeat ? wasBlank : !wasBlank);
+      event.stopPropagation();
+      return event.preventDefault();
+    }
     // A letter on a list would choose whatever begins with it, and the run would be lost.
     const typedOnAList = target.matches?.("select") && /^(\S|end)$/.test(key);
     if ((event.repeat && !STEPS[key]) || press(key, event.shiftKey) || typedOnAList) {
@@ -54,6 +59,8 @@
     }
   }, true);
 
+  page.addEventListener("click", event => event.isTrusted && page.classList.remove("al-blank"));
+
   let forgeryBox = null;
   new MutationObserver(() => {
     const box = find(".al-forgery input");
@@ -61,31 +68,7 @@
     forgeryBox = box;
   }).observe(find(".al-panel"), { childList: true, attributes: true, subtree: true });
 
-  // Fitting. Old messages give way first, then the text shrinks, and only then does a box scroll.
-
-  const LEGIBLE = 78, SMALLEST = 60; // per cent
-  const overflows = box => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-
-  function fit() {
-    const boxes = ".al-caption, .al-specs, .al-request, .al-inward .al-card, .al-tools, .al-stack, .al-route";
-    for (const box of page.querySelectorAll(boxes)) {
-      const shrink = (from, to) => {
-        for (let size = from; size >= to && overflows(box); size -= 2) box.style.fontSize = `${size}%`;
-      };
-      if (find(".al-blind")) shrink(96, 80);
-      const old = [...box.querySelectorAll(":scope.al-stack .al-message:not(.al-goal)")].slice(0, -1);
-      for (const message of old) if (overflows(box)) message.classList.add("al-folded");
-      shrink(parseInt(box.style.fontSize) || 96, LEGIBLE);
-      if (overflows(box)) box.classList.add("al-tight");
-      // In a route, what the model said on the way goes first. The start, a change and the end stay.
-      const steps = [...box.querySelectorAll(":scope.al-route .al-message:not(.al-parted)")].slice(1, -1);
-      const said = steps.filter(step => step.matches(".al-from-assistant"));
-      for (const step of [...said, ...steps]) if (overflows(box)) step.classList.add("al-folded");
-      shrink(parseInt(box.style.fontSize) || 96, SMALLEST);
-    }
-  }
-  new MutationObserver(fit).observe(find(".al-screen"), { childList: true, subtree: true });
-  new ResizeObserver(fit).observe(find(".al-screen"));
+  keepStagesFitted(find(".al-screen"));
 
   // The bookmark, and the beat. A kernel that stops echoing the beat has gone.
 

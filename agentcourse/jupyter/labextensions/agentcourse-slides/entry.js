@@ -16,6 +16,8 @@
         activate(app, manager) {
           const href = new URL("slides.css", here);
           document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+          const src = `${app.serviceManager.serverSettings.baseUrl}static/fitting.js`;
+          document.head.append(Object.assign(document.createElement("script"), { src }));
           manager.addPresenter(new Presenter(manager));
           listenForKeys(manager);
         },

@@ -34,6 +34,16 @@ export function slidesOf(notebook) {
   return slides;
 }
 
+/** The code cells of which a slide shows only what the one before did, with prose after them. */
+export function repeatedOutputs(slide, before) {
+  const lastProse = [...slide.keys()].findLastIndex((cell) => cell.model.type === "markdown");
+  return [...slide].slice(0, lastProse + 1).flatMap(([cell, shows]) => {
+    if (cell.model.type !== "code" || !before?.has(cell)) return [];
+    const isOld = (piece, number, { length }) => !shows(number, length) || before.get(cell)(number, length);
+    return piecesOf(cell).every(isOld) ? [cell] : [];
+  });
+}
+
 /** The plan has a line for each slide, such as "cell-05:0,1 cell-06:0". */
 function planned(plan, cells) {
   const byId = new Map(cells.map((cell) => [cell.model.id, cell]));

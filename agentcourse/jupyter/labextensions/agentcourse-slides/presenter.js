@@ -1,8 +1,10 @@
 // Shows a lesson's slides for jupyterlab-deck, whose own presenter can only show whole cells.
 
-import { piecesOf, slidesOf } from "./plan.js";
+import { piecesOf, repeatedOutputs, slidesOf } from "./plan.js";
 
 const LARGEST = 175; // per cent of the notebook's own size, on a screen of 1280 by 720
+const LEGIBLE = 100;
+const LEGIBLE_CODE = 110;
 const SMALLEST = 40;
 
 export class Presenter {
@@ -13,6 +15,8 @@ export class Presenter {
   panel = null;
   at = 0;
   slide = null;
+  repeated = []; // the cells whose output this slide shows again, for a remark on it
+  stages = null;
   resized = new ResizeObserver(() => requestAnimationFrame(() => this.draw()));
 
   constructor(manager) {
@@ -42,6 +46,9 @@ export class Presenter {
     const notebook = panel.content;
     const atEnd = notebook.activeCellIndex === notebook.widgets.length - 1;
     notebook.activeCellChanged.connect(this.follow, this);
+    for (const cell of notebook.widgets) if (cell.model.type === "markdown") cell.rendered = true;
+    this.stages?.stop();
+    this.stages = window.keepStagesFitted?.(notebook.viewportNode);
     this.resized.observe(panel.node);
     this.resized.observe(notebook.viewportNode);
     this.show(atEnd ? 0 : this.slides().findIndex((slide) => slide.has(notebook.activeCell)));
@@ -50,6 +57,7 @@ export class Presenter {
   async stop(panel) {
     this.panel = this.slide = null;
     this.resized.disconnect();
+    this.stages?.stop();
     if (panel.isDisposed) return;
     const notebook = panel.content;
     notebook.activeCellChanged.disconnect(this.follow, this);
@@ -87,6 +95,7 @@ export class Presenter {
     if (!slides.length) return;
     this.at = Math.max(0, Math.min(number, slides.length - 1));
     this.slide = slides[this.at];
+    this.repeated = repeatedOutputs(this.slide, slides[this.at - 1]);
     this.panel.node.dataset.slide = `${this.at + 1} / ${slides.length}`;
     // The slide's code is selected, so that it can be run from the keyboard.
     const [notebook, cells] = [this.panel.content, [...this.slide.keys()]];
@@ -101,12 +110,23 @@ export class Presenter {
 
   draw() {
     if (!this.slide || this.panel.isDisposed) return;
+    // The plan's heights are estimates. If a repeated output would make the slide illegible, its
+    // stage goes, which leaves what was printed and a long run's tiles. Then all of it goes.
+    const ways = [[[], []], [this.repeated, []], [[], this.repeated]];
+    ways.slice(0, this.repeated.length ? 3 : 1).some((way) => this.drawWithout(...way));
+    this.stages?.fit();
+  }
+
+  /** Says whether the slide is legible. */
+  drawWithout(stagesOf, cells) {
     const notebook = this.panel.content;
     for (const cell of notebook.widgets) {
-      const shows = this.slide.get(cell);
+      cell.node.classList.toggle("al-no-stage", stagesOf.includes(cell));
+      const shows = !cells.includes(cell) && this.slide.get(cell);
       if (cell.node.classList.toggle("jp-deck-mod-onscreen", Boolean(shows))) drawCell(cell, shows);
     }
-    fit(notebook.outerNode, notebook.viewportNode);
+    const hasCode = notebook.node.querySelector(".jp-CodeCell.jp-deck-mod-onscreen .jp-Cell-inputWrapper:not(.al-off)");
+    return fit(notebook.outerNode, notebook.viewportNode) >= (hasCode ? LEGIBLE_CODE : LEGIBLE);
   }
 }
 
@@ -127,11 +147,13 @@ function drawCell(cell, shows) {
 /** The largest size that fits. Each is tried, as a picture may change its layout with its width. */
 function fit(frame, content) {
   frame.style.setProperty("--al-screen", Math.min(innerWidth / 1280, innerHeight / 720));
-  for (let size = LARGEST; size >= SMALLEST; size -= 5) {
+  let size = LARGEST;
+  for (; size >= SMALLEST; size -= 5) {
     frame.style.setProperty("--al-fit", size / 100);
     const outputs = [...content.querySelectorAll(".jp-deck-mod-onscreen .jp-OutputArea-output")];
     const tooWide = outputs.some((output) => output.scrollWidth > output.clientWidth + 2);
-    if (content.offsetHeight <= frame.clientHeight && (!tooWide || size <= 100)) break;
+    if (content.offsetHeight <= frame.clientHeight && (!tooWide || size <= LEGIBLE)) break;
   }
   frame.scrollTop = 0;
+  return size;
 }
