@@ -39,8 +39,8 @@ def cut(pieces: list[Piece]) -> list[Slide]:
     costs = [0.0, *(_cost_of_a_cut(*pair, pieces) for pair in pairwise(pieces))]
     # Room is made for the output above the first remark on it. Later ones take their chance.
     repeats = [
-        output if before in (output := _remarked_on(piece, pieces)) else []
-        for before, piece in pairwise([None, *pieces])
+        _remarked_on(piece, pieces) if at and pieces[at - 1].kind in OUTPUTS else []
+        for at, piece in enumerate(pieces)
     ]
     best: list[tuple[float, list[Slide]]] = [(0, [])]  # for the pieces up to each one
     for end in range(1, len(pieces) + 1):
