@@ -104,7 +104,7 @@ class Panel:
         text = text.format(seconds=int(time.monotonic() - take.asked_at))
         keys = cast.stand_ins()
         if talk.view == "compare":
-            text = f"{_('Right:') if take is talk.take else _('Left:')} {text}"
+            text = f"{_('On the right:') if take is talk.take else _('On the left:')} {text}"
             keys.remove(cast.AUDIENCE)  # which replies only on the stage
         carry_on, now = partial(changes.carry_on, talk), cast.label(take.next_model, take.scenario)
         others = [

@@ -129,7 +129,7 @@ def test_a_models_trouble_is_got_over_inside_compare(mood, way, side, demo, conf
         press(demo, f"Allow it, on the {side}")
         while configured.asked < 2 or (mood != "hanging" and demo.talk.is_waiting):
             await asyncio.sleep(0.01)
-        assert panel(demo).lower().startswith(side)
+        assert panel(demo).startswith(f"On the {side}:")
         configured.mood = "well"
         await asyncio.to_thread(press, demo, way)
         configured.woken.set()
