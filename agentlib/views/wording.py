@@ -54,6 +54,8 @@ def sourced(words: str, reply: Reply) -> str:
 
 def label_of(runs: list[Run]) -> str:
     """The model of some runs, and whether their replies were recorded, relayed or live."""
+    if " · " in runs[0].model:  # several models took turns, so only each reply can say it
+        return runs[0].model
     found = {_source(e.reply) for run in runs for e in run.events if e.reply}
     return " · ".join([runs[0].model, *sorted(filter(None, found), reverse=True)])
 
