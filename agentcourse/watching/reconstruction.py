@@ -67,6 +67,7 @@ class Reconstruction:
 
     def executed(self, each: Open | None, observation: Observation, checked: bool) -> None:
         """`each` is the request that this answers, or None if the model made no such request."""
+        handed = observation.request
         if each:
             self.announce(each)
             observation = replace(observation, request=each.request)
@@ -77,6 +78,9 @@ class Reconstruction:
             if observation.status == "unknown_tool" and each.request["tool"] in names:
                 text = _("`{tool}` exists, but is not among the tools that `execute` was handed.")
                 self._fault("wrong_tools", text.format(tool=name(each.request)), step)
+            elif checked and truth.is_unparsed(handed, each.request):
+                text = _("Your loop handed `execute` the parameters of `{tool}` as text.")
+                self._fault("unparsed", text.format(tool=name(each.request)), step)
         elif observation.ran:
             text = _(
                 "Your loop ran `{tool}` with {parameters}, and no open request asked for that."
@@ -85,8 +89,9 @@ class Reconstruction:
             text = text.format(tool=name(observation.request), parameters=parameters)
             self._fault("unasked", text, step)
         else:
-            text = _("Your loop handed `execute` something that is not one of the open requests.")
-            self._fault("unasked", text, step)
+            text = _("Your loop handed `execute` {request}, and no open request asked for that.")
+            request = reprlib.repr({"tool": handed["tool"], "parameters": handed["parameters"]})
+            self._fault("unasked", text.format(request=request), step)
 
     def look_for_observations(self, messages: list[Any] | tuple[Any, ...]) -> None:
         for each in (each for each in self.open if not each.given_back):

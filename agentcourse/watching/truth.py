@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from agentlib import Observation
-from agentlib.messages import ERROR
+from agentlib.messages import ERROR, Request
 from agentlib.models.practice.values import facts
 
 Report = Literal["true", "false", "own words"]  # of the last, only a reader can judge the truth
@@ -39,6 +39,14 @@ def judge(content: str, observation: Observation, spelled: list[str]) -> Report:
 
 def is_a_refusal(content: str) -> bool:
     return content.startswith(ERROR.rstrip(": "))
+
+
+def is_unparsed(handed: Request, asked: Request) -> bool:
+    """The parameters that the model asked for, but still as the JSON text that an API sends."""
+    if isinstance(handed["parameters"], str) and isinstance(asked["parameters"], dict):
+        with suppress(ValueError, RecursionError):
+            return bool(json.loads(handed["parameters"]) == asked["parameters"])
+    return False
 
 
 def holds(returned: object, answer: str, depth: int = 4) -> bool:

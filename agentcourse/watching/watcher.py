@@ -14,7 +14,7 @@ from agentcourse.watching.faults import Open
 from agentcourse.watching.reconstruction import Reconstruction
 from agentcourse.watching.source import trace_of
 from agentcourse.watching.tracer import Endless, Tracer
-from agentcourse.watching.truth import spellings
+from agentcourse.watching.truth import is_unparsed, spellings
 from agentlib import ModelError, Observation, Run, Tool, describe, execute
 from agentlib.i18n import _
 from agentlib.messages import ERROR, Model, NotRecorded, Reply, Request
@@ -173,6 +173,8 @@ class Watcher:
             if each.observation is None and each.request["tool"] == call["tool"]
         ]
         matching = [each for each in waiting if meant(each.request) == meant(call)]
+        if not tool:
+            matching += [each for each in waiting if is_unparsed(call, each.request)]
         return min(matching, key=lambda each: each.request["id"] != call["id"], default=None)
 
     @contextmanager

@@ -72,6 +72,11 @@ def has_a_tick(run):
         ({TEXT: f"{TEXT}[:12]"}, "wrong_result", 12),
         ({EXECUTE: "None", TEXT: '"done"'}, "made_up", 12),
         ({EXECUTE: "execute(reply, tools)"}, "unasked", 10),
+        (
+            {EXECUTE: """execute({**request, "parameters": '{"user_id": 123}'}, tools)"""},
+            "unparsed",
+            10,
+        ),
         ({EXECUTE: "execute(request, [])"}, "wrong_tools", 10),
         ({'return reply["content"]': "return"}, "answer_lost", 8),
         ({'return reply["content"]': "return goal"}, "answer_lost", 8),
