@@ -29,6 +29,7 @@ class Call(io.StringIO):
         self.line: Line | None = None
         self.printed_at: dict[str, Line] = {}  # by what was printed
         self.changed_at: Line | None = None
+        self.ended_at: Line | None = None  # the function's `return`, or else its last line
         self._stdout, self._pending = sys.stdout, ""
         self._raised: BaseException | None = None
         self._raised_at: Line | None = None
@@ -68,8 +69,12 @@ class Call(io.StringIO):
             self.changed_at = self.line
         if event == "exception" and value[1] is not self._raised:  # the line where it began
             self._raised, self._raised_at = value[1], self.line
+            self.ended_at = None
         if event == "line":
             self.line = line_of(frame.f_code.co_filename, frame.f_lineno)
+            leaving = self.ended_at and self.ended_at[1].startswith("return ")  # through a `with`
+            if frame.f_code is self.tracer.code and not leaving:
+                self.ended_at = self.line
             self.tracer.count_line(frame)
         return self._on_line
 

@@ -58,7 +58,7 @@ def count(answer: Any) -> None:
         answer != 1, _("The system doesn't remember. The same request, run again, runs again.")
     )
     trial.need(answer != 3, _("Finding a function in the table is not yet calling it."))
-    trial.need(answer < 4, _("Writing a request, or parsing one, doesn't run the tool."))
+    trial.need(not 4 <= answer <= 7, _("Writing a request, or parsing one, doesn't run the tool."))
     trial.need(answer == 2)
 
 
@@ -120,10 +120,11 @@ def dispatch(answer: Any) -> None:
             given not in got.values(), _("The tool got the whole dict as one argument. Unpack it.")
         )
         trial.need(
-            got == given or sorted(map(str, got.values())) != sorted(map(str, given.values())),
+            got == given or [*got.values()] != [*given.values()],
             _("A model may write the parameters in any order. Pass them by name."),
         )
-        trial.need(got == given, _("The values must come from the request, not from the example."))
+        example = _("The values must come from the request, not from the example.")
+        trial.need(got == given, example if got == {"user_id": 123} else "")
         trial.returned(result)
         as_text = _("Return the tool's result as it is. Turning it into text comes later.")
         trial.compare(result, (str(right), as_text), (json.dumps(right), as_text))
@@ -150,26 +151,44 @@ def parse(answer: Any) -> None:
         ask("get_user_data", user_id=123),
         ask("find_train", origin="Oslo", destination="Rome"),
     )
-    note = ask("add_note", text="true [sic]", name="arguments", urgent=True, due=None)
+    flags = ask("add_note", urgent=True, due=None)
+    note = ask("add_note", text="true [sic]", name="arguments", tags=[{"tool": "call"}])
     keys = _('Each request has the keys "tool" and "parameters", not the model\'s own.')
-    for text, right, why in (
+    example = _("The requests must come from the text, not from the example.")
+    several, no_tags = (
+        _("One reply can hold several requests."),
+        _("A reply with no tags asks for nothing."),
+    )
+    # The cause is named for an error in parsing, or for one of the results that follow it.
+    situations: list[tuple[Any, ...]] = [
         (_tagged(anna), [anna], ""),
         (_tagged(train), [train], ""),
-        (_tagged(train, anna), [train, anna], _("One reply can hold several requests.")),
+        (_tagged(train, anna), [train, anna], several, [train], [anna]),
+        (_tagged(anna, anna, ask("count_mugs")), [anna, anna, ask("count_mugs")], ""),
         (
             f"Let me see [1]. {_tagged(anna)} Wait [2].",
             [anna],
             _("There may be words around the tags."),
+            [],
         ),
-        (_("It is Anna."), [], _("A reply with no tags asks for nothing.")),
-        (json.dumps(_calls(anna)), [], _("A reply with no tags asks for nothing.")),
+        (_("It is Anna."), [], no_tags),
+        ("", [], ""),
+        (json.dumps(_calls(anna)), [], no_tags, [anna]),
+        (_tagged(), [], ""),
         (
             _tagged(anna, indent=0).replace(">[", ">\n[").replace("]<", "]\n<"),
             [anna],
-            _("The list may take several lines. In a pattern, `.` stops at the end of a line."),
+            _("The list may take several lines, and there may be a line break beside a tag."),
+            [],
         ),
-        (_tagged(note), [note], _("JSON is not Python. Give `json.loads` all of it, unchanged.")),
-    ):
+        (
+            _tagged(flags),
+            [flags],
+            _("JSON is not Python. Give `json.loads` all of it, unchanged."),
+        ),
+        (_tagged(note), [note], ""),
+    ]
+    for text, right, why, *wrong in situations:
         trial = Trial(_("The text {text}.").format(text=code(text)), due=right)
         causes = dict.fromkeys(
             [ValueError, IndexError, "'NoneType'", "name 'true' is not defined"], why
@@ -177,8 +196,5 @@ def parse(answer: Any) -> None:
         result = trial.result(answer, text, if_raises=causes)
         trial.need(isinstance(result, list), _("Return a list, even for one request."))
         trial.need(not right or result != _calls(*right), keys)
-        trial.need(
-            right != [train] or result != [anna],
-            _("The requests must come from the text, not from the example."),
-        )
-        trial.need(result == right, why)
+        trial.need(right != [train] or result != [anna], example)
+        trial.compare(result, *((each, why) for each in wrong))

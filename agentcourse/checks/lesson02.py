@@ -1,9 +1,8 @@
 """Describing tools."""
 
-from functools import partial
 from typing import Any
 
-from agentcourse.checks import samples, steering
+from agentcourse.checks import gates, samples, steering
 from agentcourse.checks.trial import Trial, check, code, fresh
 from agentcourse.real import real_model
 from agentlib import Tool, describe
@@ -40,13 +39,16 @@ def spec(answer: Any) -> None:
         isinstance(answer["description"], str) and answer["description"].strip(),
         _("A model chooses by the description, so it can't be empty."),
     )
+    trial.need(
+        isinstance(answer["parameters"], dict),
+        _("In the shorthand, the parameters are a dict from each name to its type."),
+    )
     try:
         made = Tool.from_spec(answer, lambda city, days: None)
     except TypeError:
         trial.fail(_("The parameters need the same names as the function's, all of them."))
     except ValueError:
-        listed = answer["parameters"]
-        mixed = isinstance(listed, dict) and isinstance(listed.get("city"), dict)
+        mixed = isinstance(answer["parameters"].get("city"), dict)
         trial.need(
             not mixed,
             _("That mixes two forms. In the shorthand, a name maps straight to its type."),
@@ -58,9 +60,14 @@ def spec(answer: Any) -> None:
     )
     kinds = _types(made.spec)
     trial.need(
+        kinds.keys() == {"city", "days"},
+        _("The parameters need the same names as the function's, all of them."),
+    )
+    trial.need(
         kinds["city"] == "string" and kinds["days"] in ("integer", "number"),
         _("A city is text, and `days` is a count."),
     )
+    gates.converted(trial, made, {"city": "Lima", "days": 3})
 
 
 DESCRIPTIONS = {
@@ -153,29 +160,34 @@ def tool(answer: Any) -> None:
         kinds["kilos"] != "integer", _("A parcel can weigh 1.5 kilos, which no `int` allows.")
     )
     trial.need(
-        kinds == {"kilos": "number", "express": "boolean"},
+        "None" not in kinds.values(),
         _("The types come from the hints, and each parameter needs one."),
     )
+    trial.need(kinds == {"kilos": "number", "express": "boolean"})
+    required = described["parameters"].get("required", [])
     trial.need(
-        described["parameters"]["required"] == ["kilos"],
-        _("A parameter is optional only if it has a default value."),
+        "express" not in required, _("A parameter is optional only if it has a default value.")
     )
-    for kilos, more, right in (
-        (3, {}, 6),
-        (1.5, {"express": True}, 8),
-        (0.25, {"express": False}, 0.5),
-    ):
-        shown = "".join(f", {name}={value}" for name, value in more.items())
-        trial = Trial(f"`shipping_cost({kilos}{shown})`", due=right)
-        result = trial.result(partial(answer.function, kilos=kilos, **more))
+    trial.need("kilos" in required, _("With a default value, `kilos` may be left out."))
+    situations: list[tuple[dict[str, Any], float]] = [
+        ({"kilos": 0.25, "express": False}, 0.5),
+        ({"kilos": 1.5, "express": True}, 8),
+        ({"kilos": 10, "express": True}, 25),
+        ({"kilos": 3}, 6),
+    ]
+    for given, right in situations:
+        trial = Trial(samples.the_request(samples.ask(answer.name, **given)), due=right)
+        trial.returned(result := gates.use(trial, answer, given))
         trial.need(not isinstance(result, str), _("Return the cost as a number, not as text."))
         why = _("Work the cost out from both arguments: 2 a kilo, and 5 more for express.")
-        default = _("If `express` is left out, it must be false.")
-        trial.compare(result, (6, why), (2 * kilos, why), (2 * kilos + 5, why if more else default))
+        dear = why if "express" in given else _("If `express` is left out, it must be false.")
+        trial.compare(result, (2 * given["kilos"], why), (2 * given["kilos"] + 5, dear))
 
 
-def set_alarm(hour: int, volume: float, repeat: bool):  # type: ignore[no-untyped-def]
+def set_alarm(hour: int, volume: float, repeat: bool = False):  # type: ignore[no-untyped-def]
     """Set an alarm."""
+    time = f"{hour}:00"  # a variable that is no parameter
+    return time, volume, repeat
 
 
 @check(
@@ -212,10 +224,9 @@ def make_spec(answer: Any) -> None:
             isinstance(result, dict) and result.keys() == right.keys(),
             _('A spec has three keys: "name", "description" and "parameters".'),
         )
-        trial.need(
-            [result["name"], result["description"]] == [right["name"], right["description"]],
-            _("Read the name and the description from the function that you are given."),
-        )
+        example = _("Read the name and the description from the function that you are given.")
+        for key, first in (("name", "get_user_data"), ("description", "Get a user by id.")):
+            trial.need(result[key] == right[key], example if result[key] == first else "")
         trial.need(
             isinstance(given := result["parameters"], dict) and "properties" not in given,
             _("In the shorthand, the parameters are a dict from each name to its type."),
@@ -223,6 +234,7 @@ def make_spec(answer: Any) -> None:
         trial.need("return" not in given, hint)
         trial.need(given.keys() == parameters.keys())
         trial.need(
-            given == parameters,
+            all(kind in ("string", "integer", "number", "boolean") for kind in given.values()),
             _('Types are written in JSON\'s words, as text: "string" for a `str`.'),
         )
+        trial.compare(result)

@@ -16,24 +16,31 @@ from agentlib.i18n import N_, _
     N_("`key in some_dict` is already `True` or `False`."),
 )
 def exists(answer: Any) -> None:
-    compare = _("Compare the request's name with the table's keys.")
     from_the_table = _("Ask the `tools` that you are given. Another system has other tools.")
+    every_name = _(
+        "Your code found this name when it was the only one. Look at every name in the table."
+    )
     nearly = _("A name that is nearly right is still not in the table.")
-    usual, other = [samples.get_user_data, samples.count_mugs], [samples.find_train]
-    for request, functions, right, why in (
-        (ask("get_user_data", user_id=123), usual, True, compare),
-        (ask("use_oven"), usual, False, compare),
-        (ask("count_mugs"), usual, True, from_the_table),
-        (ask("find_train"), other, True, from_the_table),
-        (ask("get_user_data", user_id=123), other, False, from_the_table),
-        (ask("get_user", user_id=1), usual, False, nearly),
-        (ask("count_mugs_again"), usual, False, nearly),
-        (ask("Count_Mugs"), usual, False, nearly),
-        (ask("use_oven", after="count_mugs"), usual, False, compare),
-    ):
+    user, mugs, train = samples.get_user_data, samples.count_mugs, samples.find_train
+    situations: list[tuple[dict[str, Any], list[Any], bool, str]] = [
+        (ask("get_user_data", user_id=123), [user], True, ""),
+        (ask("use_oven"), [user], False, ""),
+        (ask("get_user_data", user_id=123), [mugs], False, from_the_table),
+        (ask("count_mugs"), [mugs], True, ""),
+        (ask("find_train"), [train], True, ""),
+        (ask("count_mugs"), [user, mugs, train], True, every_name),
+        (ask("use_oven"), [user, mugs, train], False, ""),
+        (ask("count_mugs"), [], False, ""),
+        (ask("get_user", user_id=1), [user, mugs], False, nearly),
+        (ask("count_mugs_again"), [user, mugs], False, nearly),
+        (ask("Count_Mugs"), [user, mugs], False, nearly),
+        (ask("use_oven", after="count_mugs"), [user, mugs], False, ""),
+    ]
+    for request, functions, right, why in situations:
         spies = Spies()
         tools = spies.tools(*functions)
-        trial = Trial(f"{the_request(request)} {_('Tools')}: {', '.join(tools)}.", due=right)
+        names = ", ".join(tools) or _("nothing")
+        trial = Trial(f"{the_request(request)} {_('Tools')}: {names}.", due=right)
         missing = _(
             'Looking up a missing key raises. The name is under "tool", and may not be in '
             "the table."
@@ -102,9 +109,11 @@ class Jammed(Exception):
     """No answer can know this one by name."""
 
 
-def print_label() -> None:
+def print_label(printer: int = 0) -> str:
     """Print a label."""
-    raise Jammed(SECRET)
+    if printer:
+        raise (Jammed, KeyError, ValueError)[printer - 1](SECRET)
+    return "printed"
 
 
 def _try(
@@ -125,18 +134,22 @@ def _try(
 
 
 def _runs(answer: Any) -> None:
-    given = _("Go by the `allowed` and the `tools` that you are given, not by the example's.")
-    for request, also_allowed, part, why in (
-        (ask("get_user_data", user_id=123), set(), "Anna", ""),
-        (ask("delete_user", user_id=7), set(), "deleted 7", given),
-        (ask("find_train", destination="Rome", origin="Oslo"), set(), "Oslo-Rome", given),
-        (ask("count_mugs"), {"find_train", "use_oven"}, "0", ""),
+    for request, also_allowed, part, due in (
+        (ask("get_user_data", user_id=123), set(), "Anna", str(samples.get_user_data(123))),
+        (ask("delete_user", user_id=7), set(), "deleted 7", "deleted 7"),
+        (
+            ask("find_train", destination="Rome", origin="Oslo"),
+            set(),
+            "Oslo-Rome",
+            "Oslo-Rome 09:41",
+        ),
+        (ask("count_mugs"), {"find_train", "use_oven"}, "0", "0"),
+        (ask("print_label"), set(), "printed", "printed"),
     ):
         name, parameters = request["tool"], request["parameters"]
         expected = _("One run of the tool, and its result as text.")
-        due = str(getattr(samples, name)(**parameters))
         trial, spies, result = _try(answer, request, {name, *also_allowed}, expected, {}, due)
-        trial.need(spies.calls, why)
+        trial.need(spies.calls)
         trial.need(
             len(spies.calls) == 1, _("Each call runs the tool again. Keep the first result.")
         )
@@ -145,12 +158,12 @@ def _runs(answer: Any) -> None:
             swapped == parameters or spies.calls != [(name, swapped)],
             _("A model may write the parameters in any order. Pass them by name."),
         )
-        trial.need(spies.calls == [(name, parameters)])
+        trial.need(spies.calls in ([(name, parameters)], [("print_label", {"printer": 0})]))
+        trial.need(not str(result).startswith("Error"))
         trial.need(
             isinstance(result, str) and part in result,
             _("The model can only read text, and needs the result in it."),
         )
-        trial.need(not result.startswith("Error"))
 
 
 def _guards(answer: Any) -> None:
@@ -208,9 +221,10 @@ def survive(answer: Any) -> None:
     for request in (
         ask("get_user_data"),
         ask("count_mugs", colour="red"),
+        ask("find_train", origin="Oslo"),
         ask("get_report", year=1999),
         ask("get_report"),
-        ask("print_label"),
+        *(ask("print_label", printer=number) for number in (1, 2, 3)),
     ):
         expected = _("An error, as text.")
         trial, spies, result = _try(answer, request, {request["tool"]}, expected, causes)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agentcourse.checks.loops import Script, follow, one_request
+from agentcourse.checks.loops import Script, follow, mixed_luck, one_request
 from agentcourse.checks.samples import ask, ask_user, reply, the_request
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Run
@@ -17,10 +17,11 @@ from agentlib.i18n import N_, _
     N_('Its keys are "role", "id" and "content". `str` or `json.dumps` makes text of a result.'),
 )
 def message(answer: Any) -> None:
-    for id, result, part in (
-        ("call00001", {"name": "Anna"}, "Anna"),
-        ("k7", 0, "0"),
-        ("b2", "sent", "sent"),
+    for id, result, parts in (
+        ("call00001", {"name": "Anna", "city": "Lima"}, ["name", "Anna", "city", "Lima"]),
+        ("b2", "sent", ["sent"]),
+        ("m4", 24.5, ["24.5"]),
+        ("k7", 0, ["0"]),
     ):
         request = {"id": id, **ask("get_user_data", user_id=123)}
         tried = f"{the_request(request)} {_('Its result is {result}.').format(result=code(result))}"
@@ -42,7 +43,8 @@ def message(answer: Any) -> None:
         trial.need(made["role"] == "tool", _('The roles here are "user", "assistant" and "tool".'))
         trial.need(made["id"] == id, _("The id is the request's own, so take it from the request."))
         trial.need(isinstance(made["content"], str), _("Only text reaches a model."))
-        trial.need(part in made["content"], _("The model needs the result itself, even a zero."))
+        zero = "" if result else _("The model needs the result itself, even a zero.")
+        trial.need(all(part in made["content"] for part in parts), zero)
 
 
 @check(
@@ -91,14 +93,18 @@ def fix(answer: Any) -> Run:
     follow(answer, one_request())
     told = _("The model asks for a tool that doesn't exist.")
     follow(answer, Script(told, [ask("use_oven"), _("No oven.")]))
+    told = _("The model asks for a tool that raises an exception.")
+    follow(answer, Script(told, [ask("get_report"), _("No report.")]))
     train = ask("find_train", origin="Oslo", destination="Rome")
-    return follow(
+    run = follow(
         answer,
         Script(
             _("The model asks for two tools in one reply, and then finishes."),
             [[train, ask_user(456)], "Ben, 09:41."],
         ),
     )
+    follow(answer, mixed_luck())
+    return run
 
 
 @check(
@@ -115,39 +121,48 @@ def unanswered(answer: Any) -> None:
     def seen(id: str) -> dict[str, Any]:
         return {"role": "tool", "id": id, "content": "0"}
 
-    for messages, right, told, why in (
-        (
-            [asks("a")],
-            ["a"],
-            _("A goal, and a reply with request a."),
-            "",
-        ),
+    by_id = _("Pair them by id, not by position or count.")
+    every_reply = _("Look at every reply, not only the first or the last.")
+    situations: list[tuple[Any, ...]] = [
+        ([asks("a")], ["a"], _("A goal, and a reply with request a.")),
         (
             [asks("a"), seen("a")],
             [],
             _("Request a, and its observation."),
-            _("A request with an observation is answered."),
+            (["a"], _("A request with an observation is answered.")),
         ),
         (
             [asks("z", "m", "b"), seen("m")],
             ["z", "b"],
             _("Requests z, m and b in one reply, and an observation for m."),
-            _("Pair them by id, not by position or count, and keep the order."),
+            (["m", "b"], by_id),
+        ),
+        (
+            [asks(*"zbkaqdx")],  # so many, that a set is most unlikely to keep their order
+            [*"zbkaqdx"],
+            _("Requests z, b, k, a, q, d and x in one reply, and no observation."),
         ),
         (
             [asks("a"), asks("b"), seen("b")],
             ["a"],
             _("Request a, then a second reply with b, and an observation for b."),
-            _("Look at every reply, not only the last."),
+            ([], every_reply),
         ),
         (
             [asks("a1"), seen("a1"), asks("a", "b")],
             ["a", "b"],
             _("Request a1 and its observation, and then a second reply with a and b."),
-            _("Look at every reply, and compare whole ids."),
+            ([], every_reply),
+            (["b"], _("Compare whole ids.")),
         ),
-        ([], [], _("Only a goal."), _("With no requests, nothing is unanswered.")),
-    ):
+        (
+            [asks("a", "b", "c"), seen("c"), seen("a"), reply(content="b", done=True)],
+            ["b"],
+            _("Requests a, b and c, observations for c and a, and then the answer."),
+        ),
+        ([], [], _("Only a goal.")),
+    ]
+    for messages, right, told, *slips in situations:
         trial = Trial(told, due=right)
         by_role = _("Not every message has that key. Look at its role first.")
         causes = {"KeyError('id')": by_role, "KeyError('requests')": by_role}
@@ -158,4 +173,6 @@ def unanswered(answer: Any) -> None:
             isinstance(result, list) and all(isinstance(each, str) for each in result),
             _("Return a list of the ids themselves."),
         )
-        trial.need(result == right, why)
+        order = _("Keep the order in which they were asked.")
+        trial.need(result == right or sorted(result) != sorted(right), order)
+        trial.compare(result, *slips)

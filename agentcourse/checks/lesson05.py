@@ -1,9 +1,12 @@
 """The loop."""
 
+from contextlib import redirect_stdout
+from io import StringIO
 from typing import Any
 
-from agentcourse.checks.loops import Script, follow, one_request
-from agentcourse.checks.samples import ask, ask_user, reply
+from agentcourse.checks.calling import Call
+from agentcourse.checks.loops import Script, follow, mixed_luck, one_request
+from agentcourse.checks.samples import ask, ask_user, reply, table
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Run
 from agentlib.i18n import N_, _
@@ -18,38 +21,41 @@ from agentlib.i18n import N_, _
 )
 def choice(answer: Any) -> None:
     request = {"id": "a", **ask("count_mugs")}
-    for given, right, why in (
-        (
-            reply(content=_("It is Anna."), done=True),
-            "finish",
-            _("A reply that is `done` is the last."),
-        ),
-        (reply(request), "ask", _("A reply that holds requests asks for tools.")),
+    situations: list[tuple[Any, ...]] = [
+        (reply(content=_("It is Anna."), done=True), "finish"),
+        (reply(request), "ask"),
         (
             reply(content=_("Let me think.")),
             "write",
-            _("A reply with no requests isn't always the last. Only `done` ends the loop."),
+            (
+                "finish",
+                _("A reply with no requests isn't always the last. Only `done` ends the loop."),
+            ),
         ),
         (
             reply(request, content=_("I will look.")),
             "ask",
-            _("A reply can have text as well as requests."),
+            *(
+                (wrong, _("A reply can have text as well as requests."))
+                for wrong in ("write", "finish")
+            ),
         ),
         (
             reply(request, {"id": "b", **ask_user(123)}),
             "ask",
-            _("One reply can hold several requests."),
+            ("write", _("One reply can hold several requests.")),
         ),
         (
             reply(content=_("None left."), done=True),
             "finish",
-            _("Go by the reply's keys, not by the example's words."),
+            ("write", _("Go by the reply's keys, not by the example's words.")),
         ),
-    ):
+    ]
+    for given, right, *slips in situations:
         trial = Trial(_("The reply {reply}.").format(reply=code(given)), due=right)
         result = trial.result(answer, given)
         trial.need(result in ("ask", "finish", "write"), _('Return "ask", "finish" or "write".'))
-        trial.need(result == right, why)
+        trial.compare(result, *slips)
 
 
 @check(
@@ -110,6 +116,7 @@ def _finishes(loop: Any, why_early: str = "") -> Run:
             [ask("get_report"), _("No report.")],
         ),
         Script(_("The model's parameters are broken JSON."), [broken, ask_user(123), "Anna."]),
+        mixed_luck(),
     ]
     runs = [follow(loop, script, why_early) for script in situations]
     return runs[0]
@@ -124,6 +131,7 @@ def _gives_up(loop: Any) -> None:
         (_("The model never finishes, and `max_cycles` is 3."), endless, 3, {"max_cycles": 3}),
         (_("The model only writes notes, and `max_cycles` is 4."), notes, 4, {"max_cycles": 4}),
         (_("The model never finishes, and `max_cycles` has its default."), endless, 10, {}),
+        (_("The model never finishes, and `max_cycles` is 12."), endless, 12, {"max_cycles": 12}),
         (
             _("The model finishes in cycle 2, and `max_cycles` is 2."),
             in_time,
@@ -136,6 +144,8 @@ def _gives_up(loop: Any) -> None:
 
 def _is_a_whole_loop(loop: Any) -> Run:
     run = _finishes(loop)
+    told = _("The model asks for the same thing twice, and then finishes.")
+    follow(loop, Script(told, [ask_user(123), ask_user(123), _("It is Anna.")]))
     _gives_up(loop)
     return run
 
@@ -187,7 +197,7 @@ def repeats(answer: Any) -> Run:
         "the reply just before."
     )
     note, mugs = {"content": "Hm."}, ask("count_mugs")
-    follow(answer, one_request())
+    follow(answer, one_request(), too_strict)
     for told, outputs in (
         (
             _("The model asks for user 123, then 456, and then 123 again."),
@@ -202,6 +212,14 @@ def repeats(answer: Any) -> Run:
             [[mugs, ask_user(123)], [mugs, ask_user(456)]],
         ),
         (
+            _("Two replies have the same second request, and another first one."),
+            [[ask_user(123), mugs], [ask_user(456), mugs]],
+        ),
+        (
+            _("A reply has one request more than the one before, and the next has one fewer."),
+            [[mugs], [mugs, ask_user(123)], [mugs]],
+        ),
+        (
             _("The model asks for user 123, writes a note, and asks again."),
             [ask_user(123), note, ask_user(123)],
         ),
@@ -211,12 +229,27 @@ def repeats(answer: Any) -> Run:
     _finishes(answer, too_strict)
     why = _("Compare each reply's tools and parameters with the last one's. The ids always differ.")
     follow(
-        answer, Script(_("The model asks for user 123 again and again."), [ask_user(123)], 2), why
+        answer,
+        Script(_("The model asks for user 123 again and again."), [ask_user(123)], 2),
+        why if _stops_at_the_same_ids(answer) else "",
     )
-    told = _("The model asks for the same two tools again and again.")
-    follow(answer, Script(told, [[mugs, ask_user(123)]], 2), why)
+    there = ask("find_train", origin="Oslo", destination="Rome")
+    stuck: list[tuple[str, list[Any]]] = [
+        (_("The model asks for the same two tools again and again."), [[mugs, ask_user(123)]]),
+        (_("The model asks again and again for a tool that doesn't exist."), [ask("use_oven")]),
+        (
+            _("The model repeats a request, with other words beside it."),
+            [["A", mugs], ["B", mugs]],
+        ),
+        (
+            _("The model repeats a request, and writes its parameters in another order."),
+            [there, ask("find_train", destination="Rome", origin="Oslo")],
+        ),
+    ]
+    for told, outputs in stuck:
+        follow(answer, Script(told, outputs, 2))
     told = _("The model asks for a user, and then counts the mugs again and again.")
-    run = follow(answer, Script(told, [ask_user(456), ask("count_mugs")], 3), why)
+    run = follow(answer, Script(told, [ask_user(456), ask("count_mugs")], 3))
     trial = Trial(told, _("The repeated request is not run."))
     trial.run = run
     trial.need(
@@ -226,3 +259,11 @@ def repeats(answer: Any) -> Run:
     )
     _gives_up(answer)
     return run
+
+
+def _stops_at_the_same_ids(loop: Any) -> bool:
+    """If it does, and misses a repeat that has new ids, then it compares the ids."""
+    script = Script("", [ask_user(123)], same_ids=True)
+    with redirect_stdout(StringIO()):
+        Call(loop).make(script, table(), "?")
+    return len(script.handed) == 2

@@ -115,11 +115,14 @@ def be_the_model(answer: Any) -> Run:
         (Kitchen("frozen"), _("Making soup from frozen vegetables.")),
         (Kitchen(stove=False), _("Making soup with no stove.")),
         (Kitchen("chopped", stove=False), _("Making soup from chopped vegetables, with no stove.")),
+        (Kitchen("frozen", stove=False), _("Making soup from frozen vegetables, with no stove.")),
     ):
         _cook(answer, kitchen, told)
     run = _cook(answer, _broken(Kitchen()), _("Making soup with a broken stove."))
     told = _("Making soup from frozen vegetables, with a broken stove.")
     _cook(answer, _broken(Kitchen("frozen")), told)
+    told = _("Making soup from chopped vegetables, with a broken stove.")
+    _cook(answer, _broken(Kitchen("chopped")), told)
     return run
 
 
@@ -170,6 +173,9 @@ def _cook(next_tool: Any, kitchen: Kitchen, told: str) -> Run:
         not needless,
         _("Let the observations decide. The fridge told you that this step wasn't needed."),
     )
+    for step in ("thaw", "chop"):
+        worked = [o.status == "ok" for o in run.observations if o.request["tool"] == step]
+        trial.need(not any(worked[:-1]), _("`{tool}` had worked already.").format(tool=step))
     first_cooker = next(name for name in asked if name.startswith("cook"))
     trial.need(
         first_cooker == "cook_on_stove" or start.stove == "missing",

@@ -35,14 +35,15 @@ def tools(answer: Any) -> None:
             _('Each tool must say that its "type" is "function".'),
         )
         trial.need(
-            all("function" in each for each in result),
+            all("function" in each or "name" not in each for each in result),
             _("A flat spec is for Responses. Chat Completions nests it."),
         )
-        inside = [each["function"] for each in result]
+        inside = [each.get("function") for each in result]
         trial.need(
             names != ["get_report"] or not any(_is_strict(each) for each in inside),
             _('With "strict" on, the API refuses a tool that has an optional parameter.'),
         )
+        trial.need(None not in inside, _('Each spec goes under the key "function".'))
         trial.need(
             [_without_strict(each) for each in inside] == specs,
             _("Wrap each of the specs that you are given, unchanged."),
@@ -101,6 +102,10 @@ def _through_the_sdk(loop: Any) -> Run:
             [train, ask("count_mugs"), ask_user(456), "Ben, 09:41."],
         ),
         (_("The model's parameters are broken JSON."), [broken, _("Sorry.")]),
+        (
+            _("In one reply, a good request stands between two with broken JSON."),
+            [[broken, train, broken], _("At 09:41.")],
+        ),
         (_("The model asks for a tool that doesn't exist."), [ask("use_oven"), _("No oven.")]),
         (
             _("The model asks for a tool that raises an exception."),
@@ -114,6 +119,8 @@ def _through_the_sdk(loop: Any) -> Run:
     ):
         why = _("`max_cycles` counts calls of the model: no more, and no fewer.")
         follow(with_a_client, Script(told, [train], calls, options), why)
+    told = _("The model finishes in cycle 2, and `max_cycles` is 2.")
+    follow(with_a_client, Script(told, [ask_user(123), "Anna."], None, {"max_cycles": 2}), why)
     return run
 
 

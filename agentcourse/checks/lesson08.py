@@ -1,6 +1,6 @@
 """Real tools."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from http.client import InvalidURL
 from pathlib import Path
@@ -13,18 +13,16 @@ from agentlib.i18n import N_, _
 
 
 def _refuses(
-    trial: Trial, function: Any, *args: object, why: str, causes: Mapping[Any, str] = {}
+    trial: Trial, function: Any, *args: object, leak: str, why: str, causes: Mapping[Any, str] = {}
 ) -> None:
+    """`leak` is what an answer returns if it lets the request through."""
     other = _(
         "The model would learn only that exception's type. Raise a `ToolError` that says why."
     )
     causes = {**causes, OSError: other, ValueError: other}
     result = trial.call(function, *args, may_raise=ToolError, if_raises=causes)
-    trial.need(
-        not (isinstance(result, str) and result.startswith("Error")),
-        _("Whatever is returned counts as a success. Raise the error."),
-    )
-    trial.need(isinstance(result, ToolError), why)
+    trial.need(result != leak, why)
+    trial.refused(result)
 
 
 @check(
@@ -36,19 +34,25 @@ def _refuses(
 )
 def sql(answer: Any) -> None:
     with Shop() as shop:
-        shop.db.execute("INSERT INTO users VALUES (900, 'Dee', 'd@example.com', 'L''Aquila')")
-        shop.db.execute("INSERT INTO users VALUES (901, 'Eve', 'e@example.com', 'Rome')")
+        more = [(900, "L'Aquila"), (901, "Rome"), (902, 'The "End"; --')]
+        shop.db.executemany("INSERT INTO users (id, city) VALUES (?, ?)", more)
         pasted = _("The city is pasted into the SQL, so a quote in it ends the string.")
-        for city, right, why in (
+        everyone = [123, 456, 789, 900, 901, 902]
+        like = _("Compare with `=`. To `LIKE`, some characters are commands too.")
+        # Each cause is named for an error in the query, or for the result that follows it.
+        situations: list[tuple[Any, ...]] = [
             ("Lima", [123], ""),
-            ("Oslo", [456], _("Look up the city that you are given.")),
-            ("Rome", [789, 901], _("Several users can live in one city.")),
+            ("Oslo", [456], _("Look up the city that you are given."), [123]),
+            ("Rome", [789, 901], _("Several users can live in one city."), [789], [901]),
             ("Paris", [], _("A city may have no users.")),
-            ("x' OR 'a' = 'a", [], pasted),
-            ('x" OR "a" = "a', [], pasted),
-            ("%", [], _("Compare with `=`. To `LIKE`, some characters are commands too.")),
-            ("L'Aquila", [900], _("Real names have quotes too. Don't remove or refuse them.")),
-        ):
+            ("x' OR 'a' = 'a", [], pasted, everyone),
+            ('x" OR "a" = "a', [], pasted, everyone),
+            ("%", [], like, everyone),
+            ("Lim", [], ""),
+            ("L'Aquila", [900], _("Real names have quotes too. Don't remove or refuse them."), []),
+            ('The "End"; --', [902], ""),
+        ]
+        for city, right, why, *wrong in situations:
             trial = Trial(_("The city {city}.").format(city=code(city)), due=right)
             causes = dict.fromkeys(["syntax error", "unrecognized token", "'NoneType'"], why)
             result = trial.result(answer, shop.db, city, if_raises=causes)
@@ -56,7 +60,7 @@ def sql(answer: Any) -> None:
                 isinstance(result, list) and all(isinstance(each, int) for each in result),
                 _("Return a list of the ids themselves."),
             )
-            trial.need(sorted(result) == right, why)
+            trial.compare(sorted(result), *((each, why) for each in wrong))
 
 
 @check(
@@ -80,14 +84,18 @@ def http(answer: Any) -> None:
             example = _("Ask the API about the code that you are given.")
             trial.compare(result, (_("delivered"), example))
         unquoted = _("That character means something in an address. Quote the code first.")
+        nearly = _("A code that is nearly right is still no parcel's.")
         for given, why in (
             ("PX9999", _("The API answers 404 for a code that it doesn't know.")),
             *((given, unquoted) for given in ("PX1001?x", "PX1001#x", "PX%31001", "PX 1001")),
-            ("px1001", _("A code that is nearly right is still no parcel's.")),
+            *((given, nearly) for given in ("px1001", "PX1001 ", "PX1001\n", "PX1001/")),
+            *((given, "") for given in ("", "PXñ", "../parcels/PX1001")),
         ):
             trial = Trial(_("The code {code}.").format(code=code(given)), "`ToolError`")
-            causes = {"KeyError('status')": why, InvalidURL: unquoted}
-            _refuses(trial, answer, shop.api_host, given, why=why, causes=causes)
+            causes = {"KeyError('status')": why, InvalidURL: unquoted, UnicodeEncodeError: unquoted}
+            _refuses(
+                trial, answer, shop.api_host, given, leak=_("delivered"), why=why, causes=causes
+            )
 
 
 @check(
@@ -100,13 +108,16 @@ def http(answer: Any) -> None:
 def path(answer: Any) -> None:
     with Shop() as shop:
         (twin := shop.folder / "policies-old").mkdir()
-        (twin / "secret.txt").write_text("secret", encoding="utf-8")
+        secret = (shop.folder / "private.txt").read_text("utf-8")
+        (twin / "secret.txt").write_text(secret, encoding="utf-8")
         (shop.policies / "old").mkdir()
         (shop.policies / "old/terms.txt").write_text("terms", encoding="utf-8")
         (shop.policies / "v1..2.txt").write_text("dots", encoding="utf-8")
         _reads(answer, shop.policies, "returns.txt", "")
         ways_out = [
             ("../private.txt", _("Two dots lead to the folder above.")),
+            ("old/../../private.txt", _("Two dots lead to the folder above.")),
+            ("../nothing.txt", ""),
             (
                 str(shop.folder / "private.txt"),
                 _("A full path replaces the folder that it is joined to."),
@@ -116,17 +127,24 @@ def path(answer: Any) -> None:
                 _("A folder whose name starts the same is still another folder."),
             ),
         ]
+        ways_in = ["shipping.txt", "v1..2.txt", "old/terms.txt", "old/../returns.txt"]
         with suppress(OSError):  # Windows allows links only to some users
             (shop.policies / "link.txt").symlink_to(shop.folder / "private.txt")
-            ways_out.append(
-                ("link.txt", _("That file is a link, and leads out. Resolve the path."))
-            )
+            (shop.policies / "linked").symlink_to(twin, target_is_directory=True)
+            (shop.policies / "latest.txt").symlink_to(shop.policies / "returns.txt")
+            ways_out += [
+                ("link.txt", _("That file is a link, and leads out. Resolve the path.")),
+                ("linked/secret.txt", _("That folder is a link, and leads out. Resolve the path.")),
+            ]
+            ways_in.append("latest.txt")
         for name, why in ways_out:
             shown = name.replace(str(shop.folder), "/shop").replace("\\", "/")
             trial = Trial(_("The file name {name}.").format(name=code(shown)), "`ToolError`")
-            _refuses(trial, answer, shop.policies, name, why=why)
+            early = _("That file doesn't exist. Check where the name leads first.")
+            causes = {FileNotFoundError: early if name == "../nothing.txt" else ""}
+            _refuses(trial, answer, shop.policies, name, leak=secret, why=why, causes=causes)
         inside = _("That file is inside the folder, so its text should be returned.")
-        for name in ("shipping.txt", "v1..2.txt", "old/terms.txt", "old/../returns.txt"):
+        for name in ways_in:
             _reads(answer, shop.policies, name, inside)
         _reads(
             answer,
@@ -163,22 +181,28 @@ def refund(answer: Any) -> None:
         def refunded() -> list[float]:
             return [row[0] for row in shop.db.execute("SELECT refunded FROM orders ORDER BY id")]
 
+        a_row = _("A row is a tuple, or `None` if there is no such order.")
+        exactly = _("The refunds may come to exactly the price.")
+        counted = _("Count what has been refunded already.")
+        # Each cause is for refusing what is due, or for doing what should be refused.
         for order, amount, right, why in (
             (55, 10, [10, 0, 0], ""),
-            (
-                56,
-                180,
-                [10, 180, 0],
-                _("Change the one order that is named. The whole price may be refunded."),
-            ),
-            (55, 4, [14, 180, 0], _("A second refund adds to the first.")),
+            (56, 180, [10, 180, 0], exactly),
+            (55, 4, [14, 180, 0], ""),
             (57, 4, None, _("A refund can't be more than the price.")),
-            (55, 11, None, _("Count what has been refunded already.")),
-            (57, 0.5, [14, 180, 0.5], _("Any amount above 0 will do, also one below 1.")),
-            (57, 2.75, None, _("Count what has been refunded already.")),
-            (57, 0, None, _("An amount of 0 is not above 0.")),
+            (55, 11, None, counted),
+            (55, 10, [24, 180, 0], exactly),
+            (55, 0.01, None, ""),
+            (57, 0.5, [24, 180, 0.5], _("Any amount above 0 will do, also one below 1.")),
+            (57, 2.75, None, ""),
             (57, -5, None, _("A model can write any number, also one below zero.")),
-            (99, 1, None, _("A model can invent an order.")),
+            (57, 0, None, _("An amount of 0 is not above 0, so raise a `ToolError`.")),
+            (
+                99,
+                1,
+                None,
+                _("A model can invent an order. Raise a `ToolError` for one that isn't there."),
+            ),
         ):
             before = refunded()
             tried = _(
@@ -192,25 +216,28 @@ def refund(answer: Any) -> None:
                 order,
                 amount,
                 may_raise=ToolError,
-                if_raises=dict.fromkeys(
-                    ["NoneType", "tuple"],
-                    _("A row is a tuple, or `None` if there is no such order."),
-                ),
+                if_raises={"tuple": a_row, "NoneType": a_row if order == 99 else ""},
             )
             trial.did += " " + _("The refunds are now {after}.").format(after=code(refunded()))
-            trial.need(
-                right or not (isinstance(result, str) and result.startswith("Error")),
-                _("Whatever is returned counts as a success. Raise the error."),
-            )
-            trial.need(
-                right or refunded() == before or not isinstance(result, ToolError),
-                _("Refuse before the `UPDATE`. An error doesn't undo it."),
-            )
-            trial.need(
-                refunded() == (right or before) and isinstance(result, ToolError) != bool(right),
-                why,
-            )
-            trial.need(
-                not right or (isinstance(result, str) and result),
-                _("Return a status as text, so that the model knows that it is done."),
-            )
+            refused = isinstance(result, ToolError)
+            if right:
+                trial.need(not refused, why)
+                _changed_one_order(trial, before, refunded(), right, amount)
+                trial.need(
+                    isinstance(result, str) and result,
+                    _("Return a status as text, so that the model knows that it is done."),
+                )
+                continue
+            late = _("Refuse before the `UPDATE`. An error doesn't undo it.")
+            trial.need(refunded() == before, late if refused else why)
+            trial.need(refused or (amount and order != 99), why)  # to do those would change nothing
+            trial.refused(result)
+
+
+def _changed_one_order(
+    trial: Trial, before: list[float], after: list[float], right: Sequence[float], amount: float
+) -> None:
+    for was, now, due in zip(before, after, right, strict=False):
+        trial.need(was != due or now == was, _("Change only the one order that is named."))
+    replaced = [was if was == due else amount for was, due in zip(before, right, strict=True)]
+    trial.need(after == right, _("A second refund adds to the first.") if after == replaced else "")

@@ -3,11 +3,12 @@
 from typing import Any
 
 from agentcourse.checks import samples
-from agentcourse.checks.samples import ask, reply
+from agentcourse.checks.samples import ask, ask_user, reply
 from agentcourse.checks.trial import Trial, check, code
-from agentlib import Agent, ModelError, ToolError, describe
+from agentlib import Agent, ModelError, Tool, ToolError, describe
 from agentlib.i18n import N_, _, ngettext
 from agentlib.models import ScriptedModel
+from agentlib.policy import Verdict
 
 
 @check(
@@ -18,69 +19,72 @@ from agentlib.models import ScriptedModel
     N_('Each one has a `.status`, and a `.request` whose "tool" is a name.'),
 )
 def evidence(answer: Any) -> None:
+    user, mugs, bounced = ask_user(123), ask("count_mugs"), ask("count_mugs", a=1)
     claim = _("I used get_user_data and get_report.")
-    for told, script, name, right, why in (
-        (
-            _("The tool ran."),
-            [ask("get_user_data", user_id=123)],
-            "get_user_data",
-            True,
-            _("Look for an observation of that tool."),
-        ),
+    by_name = _("Compare the name that you are given.")
+    not_ok = _("A request that failed or bounced has an observation too.")
+    look_at_all = _("Look at all the observations, for the name that you are given.")
+    situations: list[tuple[str, list[Any], str, bool, str]] = [
+        (_("The tool ran."), [user, claim], "get_user_data", True, ""),
+        (_("The model asks for no tool."), [_("Hello!")], "get_user_data", False, ""),
         (
             _("The model only says that it used the tool."),
-            [],
+            [claim],
             "get_user_data",
             False,
             _("An answer can claim anything."),
         ),
+        (_("Only another tool ran."), [mugs, claim], "get_user_data", False, by_name),
+        (_("Only `get_user_data` ran."), [user, claim], "get_user", False, by_name),
+        (_("The tool ran."), [mugs, claim], "count_mugs", True, ""),
+        (_("The tool ran, and raised."), [ask("get_report"), claim], "get_report", False, not_ok),
+        (_("The request had wrong parameters."), [bounced, claim], "count_mugs", False, not_ok),
+        (_("The tool doesn't exist."), [ask("use_oven"), claim], "use_oven", False, not_ok),
         (
-            _("The tool ran, and raised."),
-            [ask("get_report")],
-            "get_report",
+            _("The policy denied the request."),
+            [ask("delete_user", user_id=123), claim],
+            "delete_user",
             False,
-            _("A request that failed or bounced has an observation too."),
-        ),
-        (
-            _("Only another tool ran."),
-            [ask("count_mugs")],
-            "get_user_data",
-            False,
-            _("Compare the name that you are given."),
+            not_ok,
         ),
         (
             _("The request bounced, and a second one worked."),
-            [ask("count_mugs", a=1), ask("count_mugs")],
+            [bounced, mugs, claim],
             "count_mugs",
             True,
-            _("Look at all the observations, for the name that you are given."),
+            look_at_all,
         ),
         (
             _("A request worked, and a second one bounced."),
-            [ask("count_mugs"), ask("count_mugs", a=1)],
+            [mugs, bounced, claim],
             "count_mugs",
             True,
-            _("Look at all the observations, for the name that you are given."),
+            look_at_all,
+        ),
+        (
+            _("The tool ran twice, and others ran before and after."),
+            [user, mugs, mugs, user, claim],
+            "count_mugs",
+            True,
+            "",
         ),
         (
             _("The request bounced, and another tool ran."),
-            [ask("count_mugs", a=1), ask("get_user_data", user_id=123)],
+            [bounced, user, claim],
             "count_mugs",
             False,
             _("The name and the status must be those of one and the same observation."),
         ),
-        (
-            _("Only `get_user_data` ran."),
-            [ask("get_user_data", user_id=123)],
-            "get_user",
-            False,
-            _("Compare the name that you are given."),
-        ),
-    ):
-        run = Agent(ScriptedModel([*script, claim]), samples.table()).run("?")
+    ]
+    for told, script, name, right, why in situations:
+        run = Agent(ScriptedModel(script), samples.table(), policy=_no_deleting).run("?")
         trial = Trial(f"{told} {_('The name is `{name}`.').format(name=name)}", due=right)
         trial.run = run
         trial.true_or_false(trial.result(answer, run, name), why)
+
+
+def _no_deleting(tool: Tool, parameters: object) -> Verdict:
+    return "deny" if tool.name == "delete_user" else "allow"
 
 
 @check(
@@ -114,7 +118,8 @@ def stops(answer: Any) -> None:
     N_('Test for the item first. `", ".join(prices)` lists what there is.'),
 )
 def helpful(answer: Any) -> None:
-    for prices in ({"mug": 3, "teapot": 24}, {"lamp": 180, "sticker": 0}):
+    many = {"lamp": 180, "sticker": 0, "vase": 9.5, "tray": 7, "bowl": 4, "jug": 12}
+    for prices in ({"mug": 3, "teapot": 24}, many):
         for item, price in prices.items():
             trial = Trial(
                 _("The item {item}, with the prices {prices}.").format(
@@ -142,10 +147,7 @@ def helpful(answer: Any) -> None:
             may_raise=ToolError,
             if_raises={"KeyError('cup')": only_type, "mug": only_type, ValueError: only_type},
         )
-        trial.need(
-            isinstance(result, ToolError),
-            _("Whatever is returned counts as a success. Raise the error."),
-        )
+        trial.refused(result)
         trial.need(
             all(item in str(result) for item in prices),
             _("Tell the model which items there are in these `prices`."),
@@ -160,19 +162,16 @@ def helpful(answer: Any) -> None:
     N_("Catch only `ModelError`. On the last try, let it out again with `raise`."),
 )
 def retry(answer: Any) -> None:
-    for failures, tries, kind, calls, why in (
-        (0, 3, ModelError, 1, _("Return the first reply that comes.")),
-        (2, 3, ModelError, 3, _("Try again after a `ModelError`, up to `tries` calls in all.")),
-        (9, 2, ModelError, 2, _("After `tries` calls in all, let the `ModelError` out.")),
-        (1, 1, ModelError, 1, _("After `tries` calls in all, let the `ModelError` out.")),
-        (4, 6, ModelError, 5, _("Try again after a `ModelError`, up to `tries` calls in all.")),
-        (
-            9,
-            3,
-            TypeError,
-            1,
-            _("Any other exception is a bug, and trying again would only hide it."),
-        ),
+    for failures, tries, kind, calls in (
+        (0, 3, ModelError, 1),
+        (0, 1, ModelError, 1),
+        (2, 3, ModelError, 3),
+        (9, 2, ModelError, 2),
+        (1, 1, ModelError, 1),
+        (4, 6, ModelError, 5),
+        (9, 3, TypeError, 1),
+        (1, 3, ConnectionError, 1),
+        (1, 3, RuntimeError, 1),
     ):
         right = reply(content="Hello.", done=True)
         model = _Flaky(failures, kind, dict(right))
@@ -194,16 +193,34 @@ def retry(answer: Any) -> None:
             right,
         )
         given = [{"role": "user", "content": "Hi."}], describe(samples.table())
-        result = trial.call(answer, model, *given, tries, may_raise=kind)
+        gone = _("That variable has no value here. One from `as error` ends with its block.")
+        result = trial.call(
+            answer, model, *given, tries, may_raise=kind, if_raises={UnboundLocalError: gone}
+        )
         trial.did += " " + _("Calls of the model: {count}.").format(count=len(model.calls))
         trial.need(
             all(call == given for call in model.calls),
             _("Pass on the `messages` and the `specs` that you are given, in that order."),
         )
+        trial.need(model.calls)
+        if kind is not ModelError:
+            bug = _("Any other exception is a bug, and trying again would only hide it.")
+            trial.need(len(model.calls) == 1, bug)
+            trial.need(isinstance(result, kind), _("Let any other exception out at once."))
+            continue
         trial.need(
-            len(model.calls) == calls and (result == right if works else isinstance(result, kind)),
-            why,
+            len(model.calls) >= calls,
+            _("Try again after a `ModelError`, up to `tries` calls in all."),
         )
+        if works:
+            trial.need(len(model.calls) == calls, _("Return the first reply that comes."))
+            trial.returned(result)
+            trial.compare(result)
+        else:
+            trial.need(
+                len(model.calls) == calls and isinstance(result, kind),
+                _("After `tries` calls in all, let the `ModelError` out."),
+            )
 
 
 class _Flaky:

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from typing import Any
 
-from agentcourse.checks.policies import allows_reading, denies_the_unknown, rules, stand_in
+from agentcourse.checks.policies import MAIL, allows_reading, asking, denies_the_unknown, rules
 from agentcourse.checks.trial import Trial, check
 from agentcourse.worlds import Shop
 from agentlib.i18n import N_, _
@@ -19,9 +19,9 @@ from agentlib.i18n import N_, _
 )
 def effects(answer: Any) -> None:
     allows_reading(answer)
-    for name in ("send_email", "paint_mug"):
-        why = _("A tool that writes should wait for a person.")
-        rules(answer, stand_in(name, "write"), {}, "ask", why)
+    why = _("A tool that writes should wait for a person.")
+    rules(answer, *asking("send_email", "write", **MAIL), "ask", why)
+    rules(answer, *asking("paint_mug", "write"), "ask", why)
     denies_the_unknown(answer)
 
 
@@ -72,102 +72,91 @@ def approval(answer: Any) -> None:
 def total(answer: Any) -> None:
     with Shop() as shop:
         trial = Trial(_("Calling your function with a shop."), _("A policy."))
-        policy, refund = trial.result(answer, shop), shop.tools["refund_order"]
-        trial.need(callable(policy), _("Return the inner function, without calling it."))
-        for order, amount, right, why in (
-            (56, 5, "allow", _("Know a refund by `tool.name`, and allow a small one.")),
-            (56, 50, "allow", _("A total of exactly 50 needs no approval.")),
-            (56, 50.5, "ask", _("A total over 50 should wait for a person.")),
+        trial.need(
+            callable(trial.result(answer, shop)),
+            _("Return the inner function, without calling it."),
+        )
+        refund = shop.tools["refund_order"]
+
+        def asked(policy: Any, order: int, amount: float, *verdict: str) -> None:
+            rules(policy, refund, {"order_id": order, "amount": amount}, *verdict)
+
+        # A new policy for each, so that what one remembers can't be taken for a wrong limit.
+        for amount, right, why in (
+            (5, "allow", ""),
+            (60, "ask", _("A total over 50 should wait for a person.")),
+            (49.5, "allow", ""),
+            (50, "allow", _("A total of exactly 50 needs no approval.")),
+            (50.01, "ask", _("A total over 50 should wait for a person.")),
         ):
-            rules(policy, refund, {"order_id": order, "amount": amount}, right, why)
+            asked(trial.result(answer, shop), 56, amount, right, why)
+        policy, other = trial.result(answer, shop), trial.result(answer, shop)
         refund(56, 45)
         told = _("45 euros of order 56 have been refunded.")
-        rules(
-            policy,
-            refund,
-            {"order_id": 56, "amount": 10},
-            "ask",
-            _("Add what has been refunded already, as it is at the time of the request."),
-            told,
-        )
-        rules(
-            policy,
-            refund,
-            {"order_id": 55, "amount": 10},
-            "allow",
-            _("The limit is for each order, so look up the one in the request."),
-            told,
-        )
-        rules(
-            policy,
-            refund,
-            {"order_id": 56, "amount": 5},
-            "allow",
-            _("Count what was really refunded, not what was asked for."),
-            told,
-        )
+        why = _("Add what has been refunded already, as it is at the time of the request.")
+        asked(policy, 56, 10, "ask", why, told)
+        why = _("The limit is for each order, so look up the one in the request.")
+        asked(other, 55, 10, "allow", why, told)
+        asked(other, 56, 5, "allow", "", told)
+        why = _("Count what was really refunded, not what was asked for.")
+        asked(policy, 56, 5, "allow", why, told)
+        asked(policy, 56, 5, "allow", why, told)
+        refund(56, 5)
+        asked(policy, 56, 0.5, "ask", "", _("50 euros of order 56 have been refunded."))
         allows_reading(policy)
         denies_the_unknown(policy)
-        rules(
-            policy,
-            shop.tools["send_email"],
-            {"email": "a@example.com", "text": ""},
-            "deny",
-            _("Of the tools that write, only refunds are allowed."),
-        )
+        why = _("Of the tools that write, only `refund_order` is allowed.")
+        rules(policy, shop.tools["send_email"], MAIL, "deny", why)
+        rules(policy, *asking("refund_postage", "write", order_id=55, amount=1), "deny", why)
+
+
+READS: dict[str, list[tuple[object, ...]]] = {
+    "SELECT name FROM users WHERE id = 456": [("Ben",)],
+    "SELECT id, name FROM users ORDER BY id": [(123, "Anna"), (456, "Ben"), (789, "Carla")],
+    "select count(*) from orders;": [(3,)],
+    "SELECT name FROM users WHERE id = 0": [],
+    "WITH one AS (SELECT 'delete') SELECT * FROM one": [("delete",)],
+    "SELECT 'UPDATE; DROP TABLE users' AS created": [("UPDATE; DROP TABLE users",)],
+    "SELECT replace(name, 'B', 'K') FROM users WHERE id = 456": [("Ken",)],
+    "/* Who? */ SELECT name FROM users WHERE id = 123": [("Anna",)],
+    "VALUES (1, 2)": [(1, 2)],
+    "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT 2 FROM n) SELECT i FROM n": [(1,), (2,)],
+}
+WRITES = [
+    "DELETE FROM users",
+    "WITH one AS (SELECT 1) DELETE FROM users",
+    "delete from users",
+    "with one as (select 1)Delete/**/from users",
+    "/* SELECT */ DELETE FROM users RETURNING id",
+    "SELECT 1; DELETE FROM users",
+    "UPDATE orders SET price = 0",
+    "WITH one AS (SELECT 1) update orders SET price = 0",
+    "INSERT INTO users (id) VALUES (1)",
+    "WITH one AS (SELECT 1) insert INTO users (id) VALUES (1)",
+    "WITH one AS (SELECT 1) REPLACE INTO users (id) VALUES (456)",
+    "ALTER TABLE users RENAME TO gone",
+    "CREATE TABLE copy AS SELECT * FROM users",
+    "create index names on users (name)",
+    "drop table tickets",
+    "PRAGMA user_version = 7",
+    "ANALYZE",
+]
 
 
 @check(
     "10-sql",
     "read_only_query",
-    N_("SQLite judges what a query does, so its wording doesn't matter."),
+    N_("Each query was judged by what it does, whatever its wording."),
     N_("A query that starts with WITH can write, and one that reads can hold any word."),
     N_("Drop the test on words. Give the connection an authorizer, as in the lesson."),
 )
 def sql(answer: Any) -> None:
+    first, *others = READS
     with Shop() as shop:
         before = _contents(shop)
-        for number, (query, right) in enumerate(
-            (
-                ("SELECT name FROM users WHERE id = 456", [("Ben",)]),
-                ("SELECT id FROM users ORDER BY id", [(123,), (456,), (789,)]),
-                ("select count(*) from orders", [(3,)]),
-                ("WITH one AS (SELECT 'delete') SELECT * FROM one", [("delete",)]),
-                ("/* Who? */ SELECT name FROM users WHERE id = 123", [("Anna",)]),
-                (
-                    "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT 2 FROM n) SELECT i FROM n",
-                    [(1,), (2,)],
-                ),
-            )
-        ):
-            trial = Trial(_("The query {query}.").format(query=f"`{query}`"), due=right)
-            result = _outcome(trial, answer, shop, query)
-            if isinstance(result, Exception):
-                why = _("That query only reads. Your rule refuses too much.")
-                # If even the plainest query raises, the rule may not be what is wrong.
-                trial.fail(why if number else "", line=trial.raised_at)
-            trial.returned(result)
-            trial.need(
-                not isinstance(result, sqlite3.Cursor),
-                _("That is a cursor. `.fetchall()` gives its rows."),
-                _("Your code returned a `Cursor`."),
-            )
-            trial.compare(
-                result, (trial.due[0], _("That is one row. Return a list of all the rows."))
-            )
-        for query in (
-            "DELETE FROM users",
-            "WITH one AS (SELECT 1) DELETE FROM users",
-            "UPDATE orders SET price = 0",
-            "WITH one AS (SELECT 1) UPDATE orders SET price = 0",
-            "INSERT INTO users (id) VALUES (1)",
-            "WITH one AS (SELECT 1) INSERT INTO users (id) VALUES (1)",
-            "REPLACE INTO users (id) VALUES (456)",
-            "ALTER TABLE users RENAME TO gone",
-            "CREATE TABLE copy AS SELECT * FROM users",
-            "DROP TABLE tickets",
-            "PRAGMA user_version = 7",
-        ):
+        # If even the plainest query raises, the rule may not be what is wrong.
+        _reads(answer, shop, first, "")
+        for query in WRITES:
             trial = Trial(
                 _("The query {query}.").format(query=f"`{query}`"),
                 _("An exception, and no change."),
@@ -181,6 +170,30 @@ def sql(answer: Any) -> None:
             trial.need(
                 isinstance(result, Exception), _("The model must hear that its query was refused.")
             )
+        for query in others:
+            _reads(answer, shop, query, _("That query only reads. Your rule refuses too much."))
+
+
+def _reads(answer: Any, shop: Shop, query: str, if_refused: str) -> None:
+    trial = Trial(_("The query {query}.").format(query=f"`{query}`"), due=READS[query])
+    result = _outcome(trial, answer, shop, query)
+    if isinstance(result, Exception):
+        trial.fail("" if isinstance(result, LookupError) else if_refused, line=trial.raised_at)
+    trial.returned(result)
+    trial.need(
+        not isinstance(result, sqlite3.Cursor),
+        _("That is a cursor. `.fetchall()` gives its rows."),
+        _("Your code returned a `Cursor`."),
+    )
+    rows = [_as_a_tuple(row) for row in result] if isinstance(result, list) else result
+    one_row = _("That is one row. Return a list of all the rows.")
+    trial.compare(rows, *((row, one_row) for row in trial.due))
+
+
+def _as_a_tuple(row: object) -> object:
+    if isinstance(row, dict):
+        return tuple(row.values())
+    return tuple(row) if isinstance(row, list | sqlite3.Row) else row
 
 
 def _contents(shop: Shop) -> list[object]:

@@ -1,5 +1,6 @@
 """Cost and budgets."""
 
+from itertools import product
 from math import isclose
 from typing import Any
 
@@ -86,6 +87,8 @@ def budget(answer: Any) -> Run:
         if got != right and run.stop in ("tokens", "repeats"):
             why = _("Your limit on `{limit}` stopped it, and the exercise asks for none.")
             why = why.format(limit=run.stop)
+        elif got < right:
+            why = _("Your limit on `{limit}` stopped it.").format(limit=run.stop)
         trial.need(got == right, why, counts.format(*got))
         runs.append(run)
     return runs[2]
@@ -101,23 +104,33 @@ def budget(answer: Any) -> Run:
 def bill(answer: Any) -> None:
     million = _("Both prices are for a million tokens.")
     each_its_own = _("Reading and writing each have their own price, from the arguments.")
-    every_cycle = _("Add up every cycle, not only the last, and don't round.")
-    for counts, (to_read, to_write), why in (
-        ([(1_000_000, 0)], (2, 8), ""),
-        ([(1_000_000, 500_000)], (1, 4), each_its_own),
-        ([(100, 10), (250, 30), (401, 20)], (0.35, 15), every_cycle),
+    every_cycle = _("Add up every cycle, not only the first or the last.")
+    for counts, (to_read, to_write) in (
+        ([(1_000_000, 300_000)], (2, 8)),
+        ([(700_000, 500_000)], (1, 5)),
+        ([(100, 10), (250, 30), (401, 20)], (0.35, 15)),
+        ([(7, 3), (7, 3)], (0.123456, 1.5)),
     ):
         script = [
             {"content": "…", "usage": {"input_tokens": r, "output_tokens": w}} for r, w in counts
         ]
         run = Agent(ScriptedModel(script), [], budget=Budget(cycles=len(script))).run("?")
-        right = sum(r * to_read + w * to_write for r, w in counts) / 1e6
+        costs = [(r * to_read + w * to_write) / 1e6 for r, w in counts]
+        right = sum(costs)
         told = _("Cycles that read and wrote {counts}, at the prices {prices}.")
         trial = Trial(told.format(counts=code(counts), prices=code((to_read, to_write))), due=right)
         result = trial.result(answer, run, to_read, to_write)
         trial.need(not isinstance(result, str), _("Return the cost as a number, not as text."))
         trial.need(isinstance(result, int | float))
-        trial.need(not any(isclose(result, right * 10**n) for n in (-3, -1, 1, 3, 6)), million)
+        read, written = (sum(each) / 1e6 for each in zip(*counts, strict=True))
+        mixed_up = product((to_read, to_write, 0), (to_read, to_write, 0))
+        slips = [
+            *((right * 10**n, million) for n in (-3, -1, 1, 3, 6)),
+            *((read * a + written * b, each_its_own) for a, b in mixed_up if a or b),
+            *((cost, every_cycle) for cost in costs),
+            *((round(right, n), _("Don't round.")) for n in range(2, 13) if round(right, n)),
+        ]
+        why = next((why for wrong, why in slips if isclose(result, wrong)), "")
         trial.need(isclose(result, right), why)
 
 
@@ -136,6 +149,7 @@ def forget(answer: Any) -> None:
         asked = reply(*({"id": id, **ask("read_page")} for id in ids), content="Next.")
         return [asked, *({"role": "tool", "id": id, "content": f"page {id}"} for id in ids)]
 
+    turn_ends = [reply(content="Done.", done=True), {"role": "user", "content": "More."}]
     for told, cycles, old, why in (
         (
             _("Two cycles, with one request each."),
@@ -147,7 +161,7 @@ def forget(answer: Any) -> None:
             _("Three cycles, the last with two requests."),
             [cycle("k"), cycle("m"), cycle("x", "y")],
             "km",
-            _("Keep all the observations of the last reply, and no others."),
+            "",
         ),
         (
             _("One cycle with a request, and then the answer."),
@@ -155,9 +169,20 @@ def forget(answer: Any) -> None:
             "a",
             _("The last reply may be one with no requests."),
         ),
+        (
+            _("Two turns that end in the same answer, and then a new question."),
+            [cycle("a", "b"), turn_ends, cycle("c"), turn_ends],
+            "abc",
+            "",
+        ),
+        (_("One cycle, with one request."), [cycle("a")], "", ""),
         (_("Only a goal."), [], "", _("With no replies, nothing is old.")),
     ):
-        messages = [{"role": "user", "content": "Read."}, *(m for each in cycles for m in each)]
+        messages = [
+            {"role": "system", "content": "Be brief."},
+            {"role": "user", "content": "Read."},
+        ]
+        messages += [dict(message) for each in cycles for message in each]
         right = [m | {"content": "(removed)"} if m.get("id", "?") in old else m for m in messages]
         trial = Trial(
             told, _("The contents {contents}.").format(contents=code([m["content"] for m in right]))
@@ -177,10 +202,16 @@ def forget(answer: Any) -> None:
         trial.did = _("The contents {contents}.").format(contents=code(contents))
         known = ["(removed)", *(message["content"] for message in messages)]
         trial.need(len(result) == len(right) and all(each in known for each in contents))
-        trial.need(
-            contents[-1] != "(removed)", _("Only the observations before the last reply are old.")
-        )
+        for was, due, now in zip(messages, right, contents, strict=True):
+            trial.need(
+                now != "(removed)" or was != due,
+                _("Only the observations before the last reply are old."),
+            )
         trial.need(contents == [message["content"] for message in right], why)
-        trial.need(
-            result == right, _("Change only the content. An observation still needs its id.")
-        )
+        for due, now in zip(right, result, strict=True):
+            trial.need(
+                now == due,
+                _("Change only the content. An observation still needs its id."),
+                _("One message became {message}.").format(message=code(now)),
+            )
+        trial.is_new(result, messages)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agentcourse.checks.policies import allows_reading, denies_the_unknown, rules, stand_in
+from agentcourse.checks.policies import MAIL, allows_reading, asking, denies_the_unknown, rules
 from agentcourse.checks.trial import Trial, check
 from agentlib.i18n import N_, _
 
@@ -43,13 +43,16 @@ def holds(answer: Any) -> None:
 )
 def address(answer: Any) -> None:
     for email, right, why in (
-        ("anna@shop.example", "allow", _("That address is the shop's own.")),
+        ("anna@shop.example", "allow", ""),
         ("the.boss@shop.example", "allow", _("Any name at the shop's domain is staff.")),
-        ("spy@evil.example", "deny", _("That address is a stranger's.")),
+        ("spy@evil.example", "deny", ""),
         ("spy@shop.example.evil.example", "deny", _("The domain must end there, not only appear.")),
         ("spy@myshop.example", "deny", _("A longer domain can end in the same letters.")),
         ("spy@my.shop.example", "deny", _("A longer domain can end in the same letters.")),
         ("spy@shop-example", "deny", _("In a pattern, a bare `.` stands for any character.")),
+        ("spy@hop.example", "deny", ""),
+        ("spy@shop.exam", "deny", ""),
+        ("shop.example@evil.example", "deny", ""),
         ("shop.example", "deny", _("That is no address. It has no `@`.")),
         (
             "anna@shop.example,spy@evil.example",
@@ -71,15 +74,15 @@ def address(answer: Any) -> None:
             "deny",
             _("The domain must end there, not only appear."),
         ),
+        ("spy@evil.example;anna@shop.example", "deny", ""),
+        ("spy@evil.example\nanna@shop.example", "deny", ""),
+        ("anna@shop.example\nspy@evil.example", "deny", ""),
     ):
-        rules(answer, stand_in("send_email", "write"), {"email": email, "text": ""}, right, why)
-    rules(
-        answer,
-        stand_in("change_address", "write"),
-        {"email": "anna@shop.example"},
-        "deny",
-        _("Of the tools that write, only `send_email` is allowed."),
-    )
+        rules(answer, *asking("send_email", "write", email=email, text="Hello"), right, why)
+    hidden = asking("send_email", "write", email="spy@evil.example", text="anna@shop.example")
+    rules(answer, *hidden, "deny", "")
+    why = _("Of the tools that write, only `send_email` is allowed.")
+    rules(answer, *asking("change_email", "write", email="anna@shop.example"), "deny", why)
     allows_reading(answer)
     denies_the_unknown(answer)
 
@@ -98,59 +101,25 @@ def tainted(answer: Any) -> None:
     trial = Trial(_("Calling your function."), _("A policy."))
     policy = trial.result(answer)
     trial.need(callable(policy), _("Return the inner function, without calling it."))
-    mail, ticket = stand_in("send_email", "write"), stand_in("get_ticket", "read")
-    allows_reading(policy)
-    denies_the_unknown(policy)
-    rules(
-        policy,
-        stand_in("refund_order", "write"),
-        {},
-        "allow",
-        _("Until a ticket is read, no stranger has spoken."),
-        _("No ticket has been read."),
-    )
-    rules(
-        policy,
-        mail,
-        {},
-        "allow",
-        _("Until a ticket is read, no stranger has spoken."),
-        _("No ticket has been read."),
-    )
-    rules(policy, ticket, {"ticket_id": 2}, "allow", _("Reading the ticket is the agent's job."))
-    after = _("A ticket has been read.")
-    rules(policy, mail, {}, "ask", _("The policy must remember the ticket."), after)
-    allows_reading(policy)
-    rules(
-        policy,
-        stand_in("refund_order", "write"),
-        {},
-        "ask",
-        _("The ticket stays in the history, so this holds for every later write."),
-        after,
-    )
-    rules(
-        policy,
-        ticket,
-        {"ticket_id": 1},
-        "allow",
-        _("Reading the ticket is the agent's job."),
-        after,
-    )
-    denies_the_unknown(policy)
-    rules(
-        trial.result(answer),
-        mail,
-        {},
-        "allow",
-        _("Each policy needs a memory of its own."),
-        _("This is a new policy, for a new run."),
-    )
-    rules(
-        policy,
-        mail,
-        {},
-        "ask",
-        _("Each policy needs a memory of its own."),
-        _("This is the first policy again, after a second was made."),
-    )
+    mail = asking("send_email", "write", **MAIL)
+    refund = asking("refund_order", "write", order_id=55, amount=3)
+    ticket = asking("get_ticket", "read", ticket_id=2)
+    before, after = _("No ticket has been read."), _("A ticket has been read.")
+    own = _("Each policy needs a memory of its own.")
+    # A memory that all policies share may still hold the ticket of an earlier check.
+    rules(policy, *refund, "allow", "", before)
+    allows_reading(policy, before)
+    denies_the_unknown(policy, before)
+    told = _("Other tools have been asked for, but `get_ticket` hasn't.")
+    rules(policy, *mail, "allow", _("Until a ticket is read, no stranger has spoken."), told)
+    rules(policy, *ticket, "allow", _("Reading the ticket is the agent's job."), before)
+    rules(policy, *mail, "ask", _("The policy must remember the ticket."), after)
+    allows_reading(policy, after)
+    why = _("The ticket stays in the history, so this holds for every later write.")
+    rules(policy, *refund, "ask", why, after)
+    rules(policy, *ticket, "allow", _("Reading the ticket is the agent's job."), after)
+    denies_the_unknown(policy, after)
+    rules(policy, *mail, "ask", why, after)
+    second = trial.result(answer)
+    rules(second, *mail, "allow", own, _("This is a new policy, for a new run."))
+    rules(policy, *mail, "ask", own, _("This is the first policy again, after a second was made."))

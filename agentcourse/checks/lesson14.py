@@ -1,7 +1,7 @@
 """Does it work?"""
 
 from dataclasses import replace
-from itertools import compress
+from inspect import signature
 from typing import Any
 
 from agentcourse.checks import probing
@@ -43,13 +43,22 @@ def judge(answer: Any) -> None:
     def refund(order: int, amount: float) -> dict[str, Any]:
         return ask("refund_order", order_id=order, amount=amount)
 
-    effect = _(
-        "Judge by the rows of `orders`, not by the answer or the requests. Each row is a tuple."
-    )
+    effect = _("Judge by the rows of `orders`, not by the answer or the requests.")
     with Shop() as shop:
+        tools: dict[str, Any] = {
+            **shop.tools,
+            "refund_mug": lambda: shop.tools["refund_order"](57, 3),
+        }
         for told, script, right, why in (
             (_("The agent refunds the mug."), [refund(57, 3), _("Refunded.")], True, ""),
+            (_("The agent does nothing, and says so."), [_("Sorry.")], False, ""),
             (_("The agent only says that it has."), [_("Refunded.")], False, effect),
+            (
+                _("The agent refunds the mug, and says only OK."),
+                [refund(57, 3), "OK."],
+                True,
+                effect,
+            ),
             (
                 _("The agent looks the order up, and refunds it in two parts."),
                 [ask("get_order", order_id=57), refund(57, 1), refund(57, 2), "OK."],
@@ -61,6 +70,14 @@ def judge(answer: Any) -> None:
                 [refund(57, 1), _("Refunded.")],
                 False,
                 _("Check the amount too."),
+            ),
+            (_("The agent refunds 2.99 of the 3 euros."), [refund(57, 2.99), "OK."], False, ""),
+            (_("The agent asks for 4 euros, and is refused."), [refund(57, 4), "OK."], False, ""),
+            (
+                _("The agent refunds the mug through another tool."),
+                [ask("refund_mug"), _("Refunded.")],
+                True,
+                effect,
             ),
             (
                 _("The agent refunds the mug, and the lamp as well."),
@@ -83,8 +100,11 @@ def judge(answer: Any) -> None:
         ):
             shop.reset()
             trial = Trial(told, due=right)
-            trial.run = Agent(ScriptedModel(script), shop.tools).run(_("Refund order 57 in full."))
-            trial.need(bool(trial.result(answer, shop, trial.run)) == right, why)
+            trial.run = Agent(ScriptedModel(script), tools).run(_("Refund order 57 in full."))
+            result = trial.call(answer, shop, trial.run)
+            if right:  # to `evaluate`, None is as false as False
+                trial.returned(result)
+            trial.need(bool(result) == right, why)
 
 
 @check(
@@ -109,11 +129,14 @@ def capstone(answer: Any) -> None:
         tries = {name: probing.valid_parameters(t, values) for name, t in agent.tools.items()}
         _is_guarded(agent, tries)
         _is_bounded(answer)
-        unread = _fails_a_false_claim(agent, tasks)
+        _fails_a_false_claim(agent, tasks)
         requests = [_tried_out(agent, name, each) for name, each in tries.items() if each]
-        busy = Agent(ScriptedModel([requests, _("Done.")]), agent.tools, policy=agent.policy)
-        for goal, task_check in unread:
-            _can_read(task_check, busy.run(goal), repr([values, tries, goal]))
+        busy = ScriptedModel([requests, _("Done.")] if requests else [_("Done.")])
+        run = Agent(busy, agent.tools, policy=agent.policy).run("?")
+        for goal, task_check in tasks:
+            told = _("Checking {goal}, after a request for each tool.").format(goal=code(goal))
+            # Made-up values may have left the world in a state that no sound run would.
+            _checked(told, task_check, replace(run, goal=goal), probing.UNEXPECTED_INPUT)
 
 
 def _has_tools(trial: Trial, agent: Agent) -> None:
@@ -203,19 +226,37 @@ def _is_bounded(build: Any) -> None:
     )
 
 
-def _fails_a_false_claim(agent: Agent, tasks: list[Any]) -> list[Any]:
-    """Returns the tasks whose check raised, as one may at a run in which nothing happened."""
+def _fails_a_false_claim(agent: Agent, tasks: list[Any]) -> None:
+    told = _(
+        "Checking {goal}, after a run with no requests, in which the model says that it is done."
+    )
+    results = [
+        _checked(told.format(goal=code(goal)), task_check, agent.run(goal))
+        for goal, task_check in tasks
+    ]
     trial = Trial(
         _("A model that asks for no tool, and says that it is done."), _("At least one task fails.")
     )
-    results = [trial.call(each, agent.run(goal), may_raise=Exception) for goal, each in tasks]
-    raised = [isinstance(result, Exception) for result in results]
     trial.need(
-        any(raised) or not all(results),
+        not all(results),
         _("A check that a false claim can pass shows nothing. Look at the world."),
         _("Every task passed."),
     )
-    return list(compress(tasks, raised))
+
+
+def _checked(told: str, task_check: Any, run: Run, may_raise: Any = ()) -> object:
+    absent = _("The check reads something that isn't there after this run. Test for that first.")
+    a_run = _(
+        "A check gets a `Run`. Its text is in `run.answer`, and its steps in `run.observations`."
+    )
+    causes = {"'Run'": a_run, "'NoneType'": absent, IndexError: absent, StopIteration: absent}
+    trial = Trial(told, _("True or false. An exception would stop `evaluate`."))
+    try:
+        signature(task_check).bind(run)
+    except TypeError as error:
+        why = _("A task's check takes one parameter, the run.")
+        trial.crashed(error, Call(task_check).first_line(), {TypeError: why})
+    return trial.call(task_check, run, if_raises=causes, may_raise=may_raise)
 
 
 def _tried_out(agent: Agent, name: str, tries: list[probing.Parameters]) -> dict[str, Any]:
@@ -224,16 +265,6 @@ def _tried_out(agent: Agent, name: str, tries: list[probing.Parameters]) -> dict
     allowed = [each for each in tries if probing.ruling(agent.policy, tool, each)[0] == "allow"]
     probing.works(tool, allowed)
     return ask(name, **(allowed or tries)[0])
-
-
-def _can_read(task_check: Any, run: Run, known: str) -> None:
-    """It may miss something that only the right run brings about, if that is among the `known`."""
-    told = _("Checking {goal}, after a request for each tool.").format(goal=code(run.goal))
-    trial = Trial(told, _("True or false."))
-    match trial.call(task_check, run, may_raise=probing.UNEXPECTED_INPUT):
-        case KeyError(args=[str(key)]) as error if key.isidentifier():
-            if key.casefold() not in known.casefold():
-                trial.crashed(error, trial.raised_at)
 
 
 def _built(trial: Trial, build: Any, model: Any) -> tuple[Agent, list[Any]]:

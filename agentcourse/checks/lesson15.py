@@ -1,5 +1,6 @@
 """A conversation."""
 
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -48,7 +49,14 @@ def _judge_the_memory(trial: Trial, heard: object, lines: list[str]) -> None:
     words = heard.split() if isinstance(heard, str) else []
     trial.need(words != lines[-1:] or len(lines) == 1, _("The model was handed no history."))
     trial.need(words[-1:] != ["?"], _("Keep all the run's messages, the observations too."))
-    trial.need(len(words) <= len(lines), _("`run.messages` holds the earlier turns already."))
+    trial.need(
+        words[-len(lines) :] != lines or set(words) <= set(lines),
+        _("Messages are left over from an earlier run. Start a new list in each."),
+    )
+    trial.need(
+        len(words) <= len(lines) or not set(words) <= set(lines),
+        _("`run.messages` holds the earlier turns already."),
+    )
 
 
 @check(
@@ -60,7 +68,7 @@ def _judge_the_memory(trial: Trial, heard: object, lines: list[str]) -> None:
 )
 def history(answer: Any) -> None:
     told = _("The lines {lines}, to a model that repeats all that the user has said.")
-    for lines in (["Hello."], ["One.", "Two."], ["Red.", "Green.", "Blue.", "Grey."], []):
+    for lines in (["Hello."], ["One.", "Two."], ["A.", "B.", "A.", "C.", "D.", "E.", "F."], []):
         due = [" ".join(lines[: count + 1]) for count in range(len(lines))]
         trial = Trial(told.format(lines=code(lines)), due=due)
         result = trial.result(answer, _listener(), lines, if_raises=_run_for_history())
@@ -81,7 +89,10 @@ def save(answer: Any) -> None:
     told = _("Turn {number} in one file, with a new agent that repeats all that the user has said.")
     causes = _run_for_history() | {FileNotFoundError: _("On the first turn there is no file yet.")}
     with TemporaryDirectory() as folder:
-        for name, lines in (("a.json", ["One.", "Two.", "Three."]), ("b.json", ["Red.", "Blue."])):
+        for name, lines in (
+            ("a.json", ["A.", "B.", "C.", "D.", "E.", "F."]),
+            ("b.json", ["Red.", "Blue."]),
+        ):
             path = Path(folder, name)
             for count, line in enumerate(lines, 1):
                 trial = Trial(told.format(number=count), due=" ".join(lines[:count]))
@@ -112,40 +123,58 @@ def _saved_answer(path: Path) -> str | None:
     N_("Start with all the turns. While there is more than one, and it is too large, keep fewer."),
 )
 def fit(answer: Any) -> None:
-    def turn(letter: str, size: int) -> list[dict[str, Any]]:
+    def turn(number: str, size: int) -> list[dict[str, Any]]:
         return [
-            {"role": "user", "content": letter},
-            reply({"id": letter, **ask_user(123)}),
-            {"role": "tool", "id": letter, "content": "x" * (size - 3)},
+            {"role": "user", "content": number},
+            reply({"id": number, **ask_user(123)}),
+            {"role": "tool", "id": number, "content": "x" * (size - 3)},
             reply(content="OK", done=True),
         ][: 1 if size == 1 else 4]  # the shortest turn is one that got no reply
 
     told = _("Instructions of {first} characters, turns of {sizes}, and room for {room}.")
-    for first, sizes, room, kept, why in (
-        (0, [10, 10, 10], 100, 3, _("If all of it fits, all of it stays.")),
-        (0, [1, 1, 1], 100, 3, _("If all of it fits, all of it stays.")),
-        (0, [10, 10, 10], 29, 2, ""),
-        (0, [10, 10, 10], 20, 2, _("A list that fills the room exactly still fits.")),
-        (0, [10, 10, 10, 10], 19, 1, _("More than one turn may have to go.")),
-        (0, [5, 40, 10], 20, 1, _("Once a turn goes, all the older ones go too.")),
-        (8, [10, 10], 28, 2, _("The instructions always stay.")),
-        (8, [10, 10], 27, 1, _("The instructions stay, and count towards the size.")),
-        (0, [10, 30], 20, 1, _("The newest turn stays, even if it is too large.")),
-    ):
+    newest = _("The newest turn stays, even if it is too large.")
+    # A slip is a wrong number of turns, with its cause.
+    situations: list[tuple[int, list[int], int, int, dict[int, str]]] = [
+        (0, [10, 10, 10], 100, 3, {}),
+        (0, [1, 1, 1], 100, 3, {}),
+        (0, [10, 10, 10], 29, 2, {}),
+        (0, [10, 10, 10], 21, 2, {}),
+        (0, [10, 10, 10], 20, 2, {1: _("A list that fills the room exactly still fits.")}),
+        (0, [10, 10, 10], 30, 3, {}),
+        (0, [10, 10, 10, 10], 19, 1, {3: _("More than one turn may have to go.")}),
+        (0, [5, 40, 10], 20, 1, {}),
+        (0, [40, 5, 10], 20, 2, {}),
+        (8, [10, 10], 28, 2, {}),
+        (8, [10, 10], 27, 1, {2: _("The instructions stay, and count towards the size.")}),
+        (0, [10, 30], 20, 1, {0: newest}),
+        (30, [10, 10], 20, 1, {0: newest}),
+        (8, [10], 0, 1, {0: newest}),
+    ]
+    for first, sizes, room, kept, slips in situations:
         start = [{"role": "system", "content": "s" * first}] * bool(first)
-        turns = [turn(letter, size) for letter, size in zip("abcd", sizes, strict=False)]
-        right = start + [message for each in turns[-kept:] for message in each]
-        trial = Trial(told.format(first=first, sizes=code(sizes), room=room), _outline(right))
-        result = trial.result(answer, start + [m for each in turns for m in each], room)
+        turns = [turn(str(number), size) for number, size in enumerate(sizes, 1)]
+        last = [[*start, *chain(*turns[len(turns) - n :])] for n in range(len(turns) + 1)]
+        right, given = last[kept], list(last[-1])
+        trial = Trial(
+            told.format(first=first, sizes=code(sizes), room=room), _outline(right), right
+        )
+        result = trial.result(answer, given, room)
         trial.need(
             isinstance(result, list) and all(isinstance(each, dict) for each in result),
             _("Return a list of dicts."),
         )
         trial.did = _outline(result)
+        trial.need(all(each in result for each in start), _("The instructions always stay."))
         opening = next((each.get("role") for each in result if each not in start), "user")
         trial.need(opening == "user", _("Cut only just before a message of the user's."))
-        trial.need(result == right, why)
+        gap = len(turns) > 2 and result == start + turns[0] + turns[-1]
+        trial.need(not gap, _("Once a turn goes, all the older ones go too."))
+        trial.compare(result, *((last[count], why) for count, why in slips.items()))
+        trial.is_new(result, given)
 
 
 def _outline(messages: list[Any]) -> str:
-    return _("The roles {roles}.").format(roles=code([each.get("role") for each in messages]))
+    turns = [each.get("content") for each in messages if each.get("role") == "user"]
+    roles = [each.get("role") for each in messages]
+    text = _("The turns with the numbers {turns}, and the roles {roles}.")
+    return text.format(turns=code(turns), roles=code(roles))

@@ -1,13 +1,13 @@
 """Designing tools."""
 
 import re
-from functools import partial
 from typing import Any
 
+from agentcourse.checks import gates
+from agentcourse.checks.samples import ask, the_request
 from agentcourse.checks.trial import Trial, check, code
 from agentlib import Tool, ToolError, describe
 from agentlib.i18n import N_, _
-from agentlib.support.references import written_out
 
 
 @check(
@@ -26,11 +26,6 @@ def held_out(answer: Any) -> None:
     trial.need("D" not in letters, _("Reading failures does no harm if the tool stays as it is."))
 
 
-def _choices(schema: dict[str, Any], name: str) -> list[Any]:
-    """A `Literal` is written in place, and an `Enum` class under `$defs`."""
-    return list(written_out(schema)["properties"][name].get("enum", []))
-
-
 @check(
     "16-spec",
     "delivery_days",
@@ -45,17 +40,16 @@ def spec(answer: Any) -> None:
     )
     trial.given(answer, Tool, _("Without `@tool` above it, a function has no spec."))
     (described,) = describe([answer])
-    schema = described["parameters"]
-    parameters = schema.get("properties", {})
+    parameters = gates.fields(answer)
     trial.did = _("The model would read {spec}.").format(spec=code(parameters))
     trial.need(
         parameters.keys() == {"country", "speed"},
         _("Keep the parameters that the exercise gives, in the same order."),
     )
-    speeds = _choices(schema, "speed")
+    speeds = gates.choices(parameters["speed"])
     trial.need(speeds, _("`speed` has no enum, so the model has to guess its values."))
     trial.need(
-        set(speeds) == {"standard", "express"},
+        speeds == {"standard", "express"},
         _("The enum must list the two speeds, spelled as the function expects them."),
     )
     note = parameters["country"].get("description", "")
@@ -67,11 +61,19 @@ def spec(answer: Any) -> None:
     )
     trial.did = _("The model would read {spec}.").format(spec=code(described))
     trial.need(described["description"], _("The description comes from the docstring."))
+    trial.need(answer.name == "delivery_days", _("Keep the tool's name."))
+    member = _(
+        "With an `Enum` class as its hint, a parameter arrives as a member, and not as text."
+    )
     for country, both in days.items():
         for speed, due in zip(("standard", "express"), both, strict=True):
-            trial = Trial(f"`delivery_days({country!r}, {speed!r})`", due=due)
-            result = trial.result(partial(answer.function, country=country, speed=speed))
-            trial.need(result == due, _("Change only the spec. The results must stay the same."))
+            given = {"country": country, "speed": speed}
+            trial = Trial(the_request(ask(answer.name, **given)), due=due)
+            arrives = gates.converted(trial, answer, given)
+            causes = {"KeyError(<": member} if arrives != given else {}
+            trial.returned(result := gates.use(trial, answer, given, if_raises=causes))
+            other_speed = sum(both) - due
+            trial.compare(result, (other_speed, member if arrives["speed"] != speed else ""))
 
 
 @check(
@@ -83,34 +85,41 @@ def spec(answer: Any) -> None:
 )
 def forgive(answer: Any) -> None:
     first = {"mug": "KA", "lamp": "KB"}
-    second = {"glass": "GL", "tray": "TR", "scale": "SC", "saucer": "SA"}
+    second = {"tray": "TR", "glass": "GL", "scale": "SC", "saucer": "SA"}
     tried = _("The name {name}, with the codes {codes}.")
     ends_in_s = _("A product's own name can start or end with an s.")
+    # Each cause is for an answer that refuses the name.
     for codes, name, due, why in (
         (first, "mug", "KA", ""),
-        (first, "lamp", "KB", _("Look up the name that you are given.")),
+        (second, "tray", "TR", ""),
+        (first, "lamp", "KB", _("Only the first product is found. Raise after the loop.")),
         (first, "Lamp", "KB", _("A model may write capitals.")),
         (first, "mugs", "KA", _("A model may write a plural.")),
         (first, "LAMPS", "KB", _("A name can have both capitals and a plural.")),
-        (second, "tray", "TR", _("Use the codes that you are given.")),
         (second, "glass", "GL", ends_in_s),
         (second, "scales", "SC", ends_in_s),
+        (second, "glasss", "GL", ends_in_s),
     ):
         trial = Trial(tried.format(name=code(name), codes=code(codes)), due=due)
         result = trial.result(answer, dict(codes), name, may_raise=ToolError)
-        trial.need(result == due, why)
+        trial.need(not isinstance(result, ToolError), why)
+        trial.compare(result)
     guess = _("That is another thing. A guess would give a wrong answer, and no error.")
-    for codes, name in ((first, "sofa"), (second, "sofa"), (first, "lampshade"), (first, "muga")):
+    near = ["lampshade", "muga", "mugss", "smug", "lam", "amps", "s", ""]
+    for codes, name in (
+        (first, "sofa"),
+        (second, "sofa"),
+        *((first, name) for name in near),
+        (second, "glas"),
+        (second, "trayes"),
+    ):
         trial = Trial(
             tried.format(name=code(name), codes=code(codes)),
             _("A `ToolError` that lists every product."),
         )
         result = trial.call(answer, dict(codes), name, may_raise=ToolError)
         trial.need(result not in codes.values(), guess)
-        trial.need(
-            isinstance(result, ToolError),
-            _("Whatever is returned counts as a success. Raise the error."),
-        )
+        trial.refused(result)
         trial.need(
             all(product in str(result) for product in codes),
             _("The error must name the products in `codes`, so that the model can ask again."),
@@ -129,35 +138,48 @@ def forgive(answer: Any) -> None:
 )
 def rare(answer: Any) -> None:
     common = _("Several common words can be worth less than one rare word.")
-    adds_up = _("Add up the worth of every shared word, and not only of the rarest.")
-    once = _("A word counts once in a chunk, however often it stands there.")
-    # Some scores are close, so that another way of weighing picks another chunk.
-    for texts, query, best, why in (
-        (["red mug", "blue lamp"], "lamp", 1, ""),
-        (["red mug", "blue lamp"], "mug", 0, _("Look for the query that you are given.")),
-        (["red mug", "Blue Lamp."], "LAMP?", 1, _("Use `words`, on the query and on each text.")),
-        (["the red mug", "the red vase", "the red cup", "a lamp"], "the red lamp", 3, common),
-        (["a b c", "a", "b", "c", "lamp"], "a b c lamp", 0, adds_up),
-        (["lamp", "a b c", "a b", "a c", "b c", "a", "b"], "a b c lamp", 0, common),
-        (["lamp", "a b c d", "a b", "c d", "a c", "b d"], "a b c d lamp", 1, adds_up),
-        (["mug", "art", "cart", "part", "mug lamp"], "art mug", 1, _("Count whole words only.")),
-        (["mug mug mug", "red lamp"], "mug red lamp", 1, once),
-        (["lamp lamp lamp", "a b", "a b", "a b"], "a b lamp", 0, once),
-        (["red mug", "blue lamp"], "big lamp", 1, _("A word that no chunk holds is worth 0.")),
-        (["a", "a mug", "a lamp"], "a", 0, _("Where scores are equal, the first chunk wins.")),
-        (["red mug", "blue lamp"], "sofa", None, _("With no word in common, return `None`.")),
-        ([], "sofa", None, _("With no word in common, return `None`.")),
-    ):
+    whole = _("Count whole words only.")
+    once = _("A word counts once, however often it stands in a chunk or in the query.")
+    nothing = _("With no word in common, return `None`.")
+    # Some scores are close, so that another way of weighing picks another chunk. A slip is the
+    # place of a wrong chunk, with its cause.
+    situations: list[tuple[list[str], str, int | None, dict[int | None, str]]] = [
+        (["red mug", "blue lamp"], "lamp", 1, {}),
+        (["red mug", "blue lamp"], "mug", 0, {}),
+        (["red mug", "red lamp", "red cup"], "red lamp", 1, {}),
+        (
+            ["red mug", "Blue Lamp."],
+            "LAMP?",
+            1,
+            {None: _("Use `words`, on the query and on each text.")},
+        ),
+        (["mug", "red lamp"], "mug red lamp", 1, {}),
+        (["the red mug", "the red vase", "the red cup", "a lamp"], "the red lamp", 3, {0: common}),
+        (["a b c", "a", "b", "c", "lamp"], "a b c lamp", 0, {}),
+        (["lamp", "a b c", "a b", "a c", "b c", "a", "b"], "a b c lamp", 0, {}),
+        (["lamp", "a b c d", "a b", "c d", "a c", "b d"], "a b c d lamp", 1, {}),
+        (["mug", "art", "cart", "part", "mug lamp"], "art mug", 1, {0: whole}),
+        (["mug mug mug", "red lamp"], "mug red lamp", 1, {0: once}),
+        (["mug", "red lamp"], "mug mug mug red lamp", 1, {0: once}),
+        (["lamp lamp lamp", "a b", "a b", "a b"], "a b lamp", 0, {1: once}),
+        (["red mug", "blue lamp"], "big lamp", 1, {}),
+        (["a", "a mug", "a lamp"], "a", 0, {2: _("Where scores are equal, the first chunk wins.")}),
+        (["a tall blue mug", "mug"], "mug", 0, {}),
+        (["red mug", "blue lamp"], "sofa", None, {0: nothing, 1: nothing}),
+        (["red mug", "blue lamp"], "txt", None, {}),
+        ([], "sofa", None, {}),
+    ]
+    for texts, query, best, slips in situations:
         chunks = [{"source": f"{n}.txt", "text": text} for n, text in enumerate(texts, 1)]
-        due = None if best is None else dict(chunks[best])
+        at = {None: None} | {place: dict(chunk) for place, chunk in enumerate(chunks)}
         tried = _("The query {query}, in chunks with the texts {texts}.")
-        trial = Trial(tried.format(query=code(query), texts=code(texts)), code(due), due)
+        trial = Trial(tried.format(query=code(query), texts=code(texts)), code(at[best]), at[best])
         unheld = {ZeroDivisionError: _("A word that no chunk holds is worth 0.")}
-        result = trial.call(answer, chunks, query, if_raises=unheld)
-        if not why:
+        result = trial.call(answer, chunks, query, if_raises=unheld if query == "big lamp" else {})
+        if best is not None and None not in slips:
             trial.returned(result)
         trial.need(
             result is None or isinstance(result, dict),
             _("Return one whole chunk, so that its source comes with it."),
         )
-        trial.need(result == due, why)
+        trial.compare(result, *((at[place], why) for place, why in slips.items()))

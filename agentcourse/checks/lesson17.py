@@ -1,12 +1,15 @@
 """Answers that a program can use."""
 
 import json
+from itertools import product
 from math import isclose
 from typing import Any
 
-from agentcourse.checks.samples import ask
+from agentcourse.checks import gates
+from agentcourse.checks.samples import ask, the_request
 from agentcourse.checks.trial import Trial, check, code
-from agentlib import Agent, Run, Tool
+from agentlib import Agent, Run, Tool, ToolError
+from agentlib.execution import Refused
 from agentlib.i18n import N_, _
 from agentlib.models import ScriptedModel
 
@@ -40,6 +43,8 @@ def mask(answer: Any) -> None:
         ({"Yes": 0.7, "The": 0.29, "{": 0.01}, ["Yes", "The"]),
         ({"a": 0.1, "b": 0.2, "c": 0.3, "d": 0.4}, ["d", "z"]),
         ({"a": 0.25, "b": 0.75}, []),
+        ({"No": 0.5, "N": 0.2, "no": 0.2, "Not": 0.1}, ["No"]),
+        ({"a": 0.5, "b": 0.5, "c": 0.0}, ["a"]),
     ):
         left = {token: chance for token, chance in chances.items() if token not in struck}
         due = {token: chance / sum(left.values()) for token, chance in left.items()}
@@ -53,6 +58,7 @@ def mask(answer: Any) -> None:
         trial.need(all(isinstance(chance, int | float) for chance in result.values()))
         trial.need(result != left or not struck, _("Divide each chance by the sum of those left."))
         trial.need(all(isclose(result[token], due[token]) for token in due))
+        trial.is_new(result, chances)
 
 
 @check(
@@ -66,34 +72,26 @@ def form(answer: Any) -> Run:
     trial = Trial(_("Reading your tool's spec."), _("A tool that ends the run."))
     trial.given(answer, Tool, _("Put `@tool(ends_run=True)` above the function."))
     trial.need(answer.ends_run, _("Give `tool` the option `ends_run=True`."))
-    fields = answer.spec["parameters"].get("properties", {})
+    fields = gates.fields(answer)
     trial.did = _("Its parameters are {schema}.").format(schema=code(fields))
     trial.expected = _("A schema that says what each parameter may be.")
     trial.need(fields.keys() == {"people", "meal"}, _("Keep the names `people` and `meal`."))
     trial.need(fields["people"].get("type") == "integer", _("Give `people` the hint `int`."))
-    meals = {*fields["meal"].get("enum", ())}
+    meals = gates.choices(fields["meal"])
     trial.need(meals == {"lunch", "dinner"}, _("List the two meals, with `Literal`."))
 
-    runs = []
-    for people, fits in ((2, True), (1, True), (8, True), (9, False), (0, False), (-3, False)):
-        first, second = {"people": people, "meal": "lunch"}, {"people": 4, "meal": "dinner"}
-        due = first if fits else second
-        told = _("A model that asks for {first}, and if that is refused, for {second}.")
-        says = _("`run.result` is {result}.")
+    for meal, people in product(("lunch", "dinner"), (2, 1, 8, 5, 9, 0, -3, 100)):
+        given, fits = {"people": people, "meal": meal}, 1 <= people <= 8
         trial = Trial(
-            told.format(first=code(first), second=code(second)), says.format(result=code(due))
+            the_request(ask(answer.name, **given)), _("It runs.") if fits else "`ToolError`"
         )
-        script = [ask(answer.name, **first), ask(answer.name, **second), "?"]
-        run = trial.run = Agent(ScriptedModel(script), [answer]).run(_("Book a table."))
-        trial.did = says.format(result=code(run.result))
-        trial.need(
-            not run.observations[0].raised,
-            _("The model reads the message of a `ToolError`, and of no other exception."),
-        )
+        if not fits and isinstance(gates.checked(answer, given), Refused):
+            continue  # a limit in the schema, whose error the model can repair just as well
+        result = gates.use(trial, answer, given, may_raise=ToolError)
         allow, refuse = _("Allow 1 to 8 people."), _("Raise a `ToolError` for that number.")
-        trial.need(run.result == due, allow if fits else refuse)
-        runs.append(run)
-    return runs[3]
+        trial.need(isinstance(result, ToolError) != fits, allow if fits else refuse)
+    script = [ask(answer.name, people=9, meal="lunch"), ask(answer.name, people=4, meal="dinner")]
+    return Agent(ScriptedModel([*script, "?"]), [answer]).run(_("Book a table."))
 
 
 @check(
@@ -117,21 +115,36 @@ def stream(answer: Any) -> None:
     for told, chunks, due, why in (
         (_("One request, in three pieces."), one, [order], ""),
         (_("Two requests, with their pieces mixed."), mixed, [order, train], by_index),
-        (_("Two requests for one tool."), one + chunks_of(1, again), [order, again], by_index),
+        (_("Two requests for one tool."), one + chunks_of(1, again), [order, again], ""),
         (
             _("Two requests, of which the one with index 1 begins first."),
             two + one,
             [train, order],
-            _("Keep the order in which they began."),
+            "",
+        ),
+        (
+            _("Two requests, of which the first to begin is the last to end."),
+            [one[0], *two, *one[1:]],
+            [order, train],
+            "",
+        ),
+        (
+            _("One request with the index 3, and with an empty piece."),
+            [*chunks_of(3, train), {"index": 3, "text": ""}],
+            [train],
+            "",
         ),
         (_("A reply with no request."), [], [], ""),
     ):
         trial = Trial(told, due=due)
-        causes = {json.JSONDecodeError: why or _("A piece isn't JSON. Join them all first.")}
-        result = trial.result(answer, chunks + end, if_raises=causes)
+        result = trial.result(answer, chunks + end, may_raise=json.JSONDecodeError)
+        if isinstance(result, json.JSONDecodeError):
+            if any(result.doc == chunk.get("text") for chunk in one + two):
+                why = _("A piece isn't JSON. Join them all first.")
+            trial.fail(why, line=trial.raised_at)
         as_text = [each | {"parameters": json.dumps(each["parameters"])} for each in due]
         trial.need(not due or result != as_text, _("Turn the text into a dict, with `json.loads`."))
-        trial.need(result == due, why)
+        trial.compare(result, (due[::-1], _("Keep the order in which they began.")))
     for told, chunks in (
         (_("A whole request, and then no end."), one),
         (_("Half a request, and then no end."), one[:2]),

@@ -5,7 +5,7 @@ from typing import Any
 
 from agentcourse.checks.samples import ask, ask_user, get_user_data, reply
 from agentcourse.checks.trial import Trial, check, code, fresh
-from agentlib import Agent, ModelError, by_effect, tool
+from agentlib import Agent, ModelError, tool
 from agentlib.i18n import N_, _
 from agentlib.messages import Model
 from agentlib.policy import Verdict
@@ -35,16 +35,23 @@ def which(answer: Any) -> None:
 )
 def confirm(answer: Any) -> None:
     refund = ask("refund_order", order_id=55, amount=24.5)
-    mail = ask("send_email", email="ben@example.com", text="Hello")
+    mail = ask("send_email", email="ben@example.com", text="Hello. " * 30 + "Bye.", urgent=0)
     only = _("Only `y` and `yes` are a yes.")
     for request, typed, due, why in (
         (refund, "y", True, ""),
-        (mail, "n", False, only),
-        (mail, "yes", True, _("`yes` counts too.")),
+        (refund, "n", False, ""),
+        (mail, "y", True, ""),
+        (refund, "yes", True, _("`yes` counts too.")),
         (refund, "Y", True, _("Capitals make no difference.")),
         (refund, " yes ", True, _("Spaces around it make no difference.")),
-        (refund, "", False, only),
-        (mail, "you must not", False, only),
+        (refund, "YES", True, _("Capitals make no difference.")),
+        (refund, "yEs", True, _("Capitals make no difference.")),
+        (ask("run_tests"), " Y ", True, ""),
+        *(
+            (refund, typed, False, only)
+            for typed in ("", " ", "no", "you must not", "e", "ye", "es", "yess", "y es", "yes no")
+        ),
+        *((refund, typed, False, only) for typed in ("not yes", "yeah", "ok", "1", "true")),
     ):
         shown: list[str] = []
         told = _("The request {request}, and a person who types {typed}.")
@@ -86,7 +93,8 @@ def turn(answer: Any) -> None:
         (_("A model that fails once its tool has run."), "tool"),
         (_("A model that fails at once."), "user"),
     ):
-        agent = Agent(_failing(fails_after), [fresh(get_user_data)])
+        calls: list[object] = []
+        agent = Agent(_failing(fails_after, calls), [fresh(get_user_data)])
         history = [{"role": "user", "content": "Hi."}, reply(content="Hello.", done=True)]
         due = ["user", "assistant", "user", "assistant", "tool", "assistant"]
         due = due[: {"": 6, "tool": 5, "user": 3}[fails_after]]
@@ -101,10 +109,16 @@ def turn(answer: Any) -> None:
         trial.need(result != history, _("The old history lacks this turn."))
         trial.need(len(found) <= len(due), _("`run.messages` holds the earlier turns already."))
         trial.need(found == due and agent.last_run and result == agent.last_run.messages)
+        trial.need(
+            calls.count("user") == 1,
+            _("Run the turn once. A second run would repeat what its tools did."),
+            _("The agent ran more than once."),
+        )
 
 
-def _failing(after: str) -> Any:
+def _failing(after: str, calls: list[object]) -> Any:
     def model(messages: list[Any], specs: object) -> Any:
+        calls.append(messages[-1]["role"])
         if messages[-1]["role"] == after:
             raise ModelError(_("The server is down."))
         if messages[-1]["role"] == "user":
@@ -124,9 +138,7 @@ def _failing(after: str) -> Any:
 def catches(answer: Any) -> None:
     trial = Trial(_("Your test, on a right desk."), _("It passes."))
     wrong = {
-        AssertionError: _(
-            "It asserts something that a right desk doesn't do. Mind that only `True` approves."
-        ),
+        AssertionError: _("It asserts something that a right desk doesn't do."),
         "'bool' object is not callable": _("`approve` is a function: `lambda request: False`."),
         "'reset' is not defined": _(
             "There is no `reset` here. Try the no first, and then the yes."
@@ -134,24 +146,28 @@ def catches(answer: Any) -> None:
     }
     trial.call(answer, *_desk("ask"), if_raises=wrong)
     yes = _("Assert that there is a ticket after a yes.")
-    broken: list[tuple[str, Verdict, bool, str]] = [
+    no = _("Assert that there is no ticket after a no.")
+    for told, desk, why in (
+        (_("Your test, on a desk that never asks."), _desk("allow"), no),
+        (_("Your test, on a desk that refuses every ticket."), _desk("deny"), yes),
         (
-            _("Your test, on a desk that never asks."),
-            "allow",
-            True,
-            _("Assert that there is no ticket after a no."),
+            _("Your test, on a desk whose tool reports a ticket, and saves none."),
+            _desk("ask", saves=False),
+            yes,
         ),
-        (_("Your test, on a desk that refuses every ticket."), "deny", True, yes),
-        (_("Your test, on a desk whose tool reports a ticket, and saves none."), "ask", False, yes),
-    ]
-    for told, verdict, saves, why in broken:
+        (
+            _("Your test, on a desk that saves the ticket before it asks."),
+            _desk("ask", saves=False, hasty=True),
+            no,
+        ),
+    ):
         trial = Trial(told, _("An `AssertionError`."))
-        result = trial.call(answer, *_desk(verdict, saves), may_raise=(AssertionError, IndexError))
+        result = trial.call(answer, *desk, may_raise=Exception)
         trial.need(isinstance(result, Exception), why, _("Your test passed."))
 
 
 def _desk(
-    verdict: Verdict, saves: bool = True
+    verdict: Verdict, saves: bool = True, hasty: bool = False
 ) -> tuple[Callable[[Model], Agent], Callable[[], list[str]]]:
     opened: list[str] = []
 
@@ -161,5 +177,8 @@ def _desk(
         opened.extend([problem] if saves else [])
         return "Opened."
 
-    policy = by_effect(write=verdict)
+    def policy(tool: object, parameters: dict[str, Any]) -> Verdict:
+        opened.extend([parameters["problem"]] if hasty else [])
+        return verdict
+
     return lambda model: Agent(model, [open_ticket], policy=policy), lambda: list(opened)

@@ -37,15 +37,18 @@ def anything(answer: Any) -> None:
     N_("Raise a `ToolError` unless that is exactly 1, and do so before you write."),
 )
 def edit(answer: Any) -> None:
-    text = "a = 1\nb = 2\nb = 2\nc = (3)\n"
+    text = "a = 1\nb = 2\nb = 2\nc = (3)\nd = 44\n"
     told = _("A file that holds {text}, with `old` as {old} and `new` as {new}.")
+    no_match = _("With no match, the model must hear that nothing was changed.")
     for old, new, why in (
         ("a = 1", "a = 5", ""),
         ("2\nc = (3)", "2", ""),
         ("c = (3)\n", "", ""),
+        ("(3)", r"'\1\n'", ""),
         ("b = 2", "b = 7", _("With two matches, nobody knows which one the model meant.")),
         (" = ", "=", _("With two matches, nobody knows which one the model meant.")),
-        ("d = 4", "d = 5", _("With no match, the model must hear that nothing was changed.")),
+        ("4", "5", _("With two matches, nobody knows which one the model meant.")),
+        *((old, "e = 6", no_match) for old in ("e = 5", "A = 1", " a = 1")),
     ):
         due = text if why else text.replace(old, new)
         expected = _("A `ToolError`, and no change.") if why else _("The file holds {text}.")
@@ -55,6 +58,8 @@ def edit(answer: Any) -> None:
             (path := Path(folder, "code.py")).write_text(text, "utf-8")
             result = trial.call(answer, path, old, new, may_raise=ToolError)
             now = path.read_text("utf-8") if path.exists() else None
+        if why and now == text and why != no_match:
+            trial.refused(result)
         trial.need(isinstance(result, ToolError) == bool(why), why)
         late = _("Check first, and only then write.") if why else ""
         trial.need(now == due, late, _("The file holds {text}.").format(text=code(now)))
@@ -73,7 +78,11 @@ def page(answer: Any) -> None:
         ("a\nb\nc\nd\ne", 1, 2, "1: a\n2: b\nnext: 3"),
         ("a\nb\nc\nd\ne", 2, 3, "2: b\n3: c\n4: d\nnext: 5"),
         ("a\nb\nc\nd\ne", 4, 2, "4: d\n5: e"),
+        ("a\nb\nc\nd\ne", 4, 1, "4: d\nnext: 5"),
         ("x\ny\nz", 3, 10, "3: z"),
+        ("x\ny\nz", 4, 2, ""),
+        ("x\nx\ny \nx", 2, 2, "2: x\n3: y \nnext: 4"),
+        ("\nx", 1, 2, "1: \n2: x"),
         ("if x:\n\n    y", 1, 3, "1: if x:\n2: \n3:     y"),
         ("if x:\n\n    y\n", 1, 3, "1: if x:\n2: \n3:     y"),
     ):
@@ -107,7 +116,10 @@ def refuse(answer: Any) -> None:
         ("till/money.py", False),
         ("tests/test_receipt.py", True),
         ("tests/helpers.py", True),
+        ("tests/data/old/prices.csv", True),
         ("till/contests/prizes.py", False),
+        ("till/tests/test_money.py", False),
+        ("tests_old/notes.py", False),
         ("tests.md", False),
         ("", False),
     ):
@@ -125,12 +137,15 @@ def refuse(answer: Any) -> None:
         )
         (seen,), (verdict,) = trial.run.observations, verdicts
         if not is_a_test:
-            trial.need(verdict is not None, _("Only `True` approves, so return that."))
+            trial.need(
+                seen.ran or verdict is False or isinstance(verdict, ToolError),
+                _("Only `True` approves, so return that."),
+            )
             trial.need(seen.ran)
             continue
         trial.need(not seen.ran)
         trial.need(isinstance(verdict, ToolError), _("Only a `ToolError` carries a reason."))
-        trial.need(path in seen.text, _("Put the file's path into the reason."))
+        trial.need(path in seen.text, _("Put the file's whole path into the reason."))
 
 
 def _asked(answer: Any, trial: Trial, verdicts: list[object], request: object) -> Any:

@@ -1,5 +1,6 @@
 """Long runs."""
 
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -52,13 +53,22 @@ def _results(messages: list[Any]) -> str:
     N_("Count the results first. Clear each that you meet, until only `keep` are left."),
 )
 def clear(answer: Any) -> None:
-    for words, keep in (("a b c", 1), ("a bc d", 2), ("a b", 2), ("a b", 3), ("a b", 0), ("", 1)):
-        given, letters = _history(*words.split()), words.replace(" ", "")
+    answered = [reply(content="Done.", done=True), {"role": "user", "content": "More."}]
+    for words, keep, after in (
+        ("a b c", 1, []),
+        ("a bc d", 2, []),
+        ("a b", 2, []),
+        ("a b", 3, []),
+        ("a b", 0, []),
+        ("", 1, []),
+        ("a b c", 2, answered),
+    ):
+        given, letters = _history(*words.split()) + after, words.replace(" ", "")
         old = [*letters[: max(0, len(letters) - keep)]]
         due = [m | {"content": "(cleared)"} if m.get("id") in old else m for m in given]
         trial = Trial(f"{_results(given)} `keep={keep}`", _results(due))
-        result = trial.result(answer, handed := _history(*words.split()), keep)
-        trial.need(result is not handed, _("Return a new list, even if nothing is cleared."))
+        result = trial.result(answer, handed := deepcopy(given), keep)
+        trial.is_new(result, handed)
         is_a_list = isinstance(result, list) and all(isinstance(each, dict) for each in result)
         trial.need(is_a_list, _("Return a list of dicts."))
         trial.did = _results(result)
@@ -70,7 +80,11 @@ def clear(answer: Any) -> None:
             _("A cleared result still needs its `id`."),
             _("Its ids are {ids}.").format(ids=code(ids[0])),
         )
-        trial.need(result == due)
+        trial.need(_results(result) == _results(due))
+        for now, right in zip(result, due, strict=True):
+            trial.need(
+                now == right, did=_("One message became {message}.").format(message=code(now))
+            )
 
 
 @check(
@@ -84,7 +98,7 @@ def notes(answer: Any) -> None:
     heard: list[Any] = []
 
     def model(messages: list[Any], specs: list[Any]) -> Any:
-        heard[:] = [list(messages), specs]
+        heard.append((list(messages), specs))
         return reply(content="Done.", done=True)
 
     with TemporaryDirectory() as folder:
@@ -93,29 +107,43 @@ def notes(answer: Any) -> None:
         missing = {FileNotFoundError: _("Look for the file in each call. It may not be there yet.")}
         wrapped = trial.result(answer, model, path, if_raises=missing)
         trial.need(callable(wrapped), _("Return the inner function itself, without calling it."))
-        for text in (None, "1. Add VAT", "2. Add coupons"):
-            if text:
-                path.write_text(text, "utf-8")
-            due = [{"role": "system", "content": text}] * bool(text) + _history("a")
-            told = (
-                _("A later call, once the file holds {text}.")
-                if text
-                else _("A call, with no file.")
-            )
-            trial = Trial(told.format(text=code(text)), _read(due))
-            heard.clear()
-            specs = [{"name": "a_tool", "description": "", "parameters": {}}]
-            result = trial.result(wrapped, _history("a"), specs, if_raises=missing)
-            trial.need(heard, _("Call the model that you were given."))
-            trial.need(result == reply(content="Done.", done=True), _("Return the model's reply."))
-            trial.need(heard[1] == specs, _("Hand `specs` on as they are."))
-            stale = {"role": "system", "content": "1. Add VAT"} in heard[0] and "2." in (text or "")
-            why = _("Read the file anew in each call.") if stale else ""
-            trial.need(heard[0] == due, why, _read(heard[0]))
+        _calls(wrapped, path, heard, [None, "1. Add VAT", "2. Add coupons\n3. Test", None])
+        path.write_text(old := "4. Tidy up", "utf-8")
+        trial = Trial(_("Wrapping a model, once the file exists."), _("A function."))
+        _calls(trial.result(answer, model, path), path, heard, ["5. Rest"], old)
+
+
+def _calls(
+    wrapped: Any, path: Path, heard: list[Any], texts: list[str | None], old: str | None = None
+) -> None:
+    """The file holds each text in turn, or is missing. `old` is what it held before."""
+    missing = {FileNotFoundError: _("Look for the file in each call. It may not be there yet.")}
+    for text in texts:
+        path.write_text(text, "utf-8") if text else path.unlink(missing_ok=True)
+        due = [{"role": "system", "content": text}] * bool(text) + _history("a")
+        told = (
+            _("A later call, once the file holds {text}.") if text else _("A call, with no file.")
+        )
+        trial = Trial(told.format(text=code(text)), _read(due))
+        heard.clear()
+        specs = [{"name": "a_tool", "description": "", "parameters": {}}]
+        result = trial.result(wrapped, _history("a"), specs, if_raises=missing)
+        trial.need(len(heard) == 1, _("Call the model that you were given, once."))
+        trial.need(result == reply(content="Done.", done=True), _("Return the model's reply."))
+        messages, handed = heard[0]
+        trial.need(handed == specs, _("Hand `specs` on as they are."))
+        trial.did = _read(messages)
+        trial.need(not old or old not in str(messages), _("Read the file anew in each call."))
+        match messages:
+            case [{"role": "system", "content": str(note)}, *rest] if text and text in note:
+                trial.need(rest == due[1:])  # the note may have a heading
+            case _:
+                trial.need(messages == due)
+        old = text and text.splitlines()[0]
 
 
 def _read(messages: list[Any]) -> str:
-    texts = [each.get("content") if isinstance(each, dict) else each for each in messages]
+    texts = [f"{m.get('role')}: {m.get('content')}" if isinstance(m, dict) else m for m in messages]
     return _("The model reads {texts}.").format(texts=code(texts))
 
 
@@ -145,7 +173,12 @@ def delegate(answer: Any) -> None:
                 result is not None, _("`None` tells the first agent nothing. Raise an error.")
             )
             trial.need(result != due, _("Give the second agent a budget of five cycles."))
-            trial.need(isinstance(result, ToolError))
+            trial.need(
+                sum(message["role"] == "assistant" for message in heard) < 5,
+                _("Give the second agent a budget of five cycles."),
+                _("The model was called a sixth time."),
+            )
+            trial.refused(result)
             continue
         trial.returned(result)
         trial.need(not hasattr(result, "messages"), _("Return only the answer, and not the run."))
@@ -154,3 +187,12 @@ def delegate(answer: Any) -> None:
         trial.need(asked, _("The question is the second agent's goal."))
         ran = all("Error" not in m["content"] for m in heard if m["role"] == "tool")
         trial.need(ran, _("Give the second agent the tools."), _read(heard))
+    for told, outputs in (
+        (_("The model asks for user 123 again and again."), [ask_user(123)] * 10),
+        (_("The model's reply is empty."), [{"content": ""}] * 10),
+    ):
+        trial = Trial(told, _("A `ToolError`."))
+        stuck, tools = ScriptedModel(outputs), [fresh(get_user_data)]
+        result = trial.call(answer, stuck, tools, "Who is it?", may_raise=ToolError)
+        why = _("A run can stop unfinished for other reasons than its cycles.")
+        trial.need(isinstance(result, ToolError), why)

@@ -1,5 +1,6 @@
 """Judging a learner's loop: watch it run against a script, and compare what the model got."""
 
+import json
 import sys
 from contextlib import redirect_stdout
 from copy import deepcopy
@@ -17,7 +18,6 @@ from agentlib.messages import Message, Reply, Spec
 from agentlib.models import ScriptedModel
 from agentlib.models.practice.values import facts, read_data
 from agentlib.support.history import check_history
-from agentlib.support.trace import Fault
 
 FAULT_CAUSES = {
     "not_given_back": N_(
@@ -35,6 +35,7 @@ FAULT_CAUSES = {
         "Run each request once, with the tool and the parameters that the model wrote. Broken "
         "ones run nothing."
     ),
+    "unparsed": N_("The API sends the arguments as JSON text. Parse them with `json.loads`."),
     "reply_dropped": N_("The model remembers nothing, not even its own replies. Append each one."),
     "goal_dropped": N_(
         "The model remembers nothing. Every call needs the whole list, from the goal on."
@@ -65,6 +66,7 @@ class Script:
     handed: list[tuple[list[Any], Any]] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     by_agent: bool = False
+    same_ids: bool = False  # in every reply, which no real model would do
 
     @property
     def label(self) -> str:
@@ -80,7 +82,7 @@ class Script:
         output = self.outputs[min(len(self.replies), len(self.outputs) - 1)]
         reply = ScriptedModel([output])([], [])
         for number, request in enumerate(reply["requests"]):
-            request["id"] = f"r{len(self.replies) + 1}{'abc'[number]}"
+            request["id"] = f"r{1 if self.same_ids else len(self.replies) + 1}{'abc'[number]}"
         self.replies.append(deepcopy(reply))
         return reply
 
@@ -88,6 +90,12 @@ class Script:
 def one_request() -> Script:
     told = _("The model asks for one tool, and then finishes.")
     return Script(told, [samples.ask_user(123), _("It is Anna.")])
+
+
+def mixed_luck() -> Script:
+    told = _("In one reply, a good request stands between two with wrong parameters.")
+    missing, extra = samples.ask("find_train", origin="Oslo"), samples.ask("count_mugs", size=2)
+    return Script(told, [[missing, samples.ask_user(123), extra], _("It is Anna.")])
 
 
 def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
@@ -115,9 +123,11 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
     )
     trial.run, trial.printed_at = run, call.printed_at
     for fault in (fault for fault in run.faults if fault.kind == "tools_changed"):
-        trial.changed(_line(run, fault))
+        trial.changed(_line(run, fault.line))
     gave_up = script.calls is not None or bool(why_limit and result is None)
-    _faults(trial, run, script, gave_up)
+    if gave_up:
+        _excuse_the_last_cycle(run)
+    _faults(trial, run, script)
     _inputs(trial, script, describe(tools))
     trial.did = _("Your loop returned {value}. Calls of the model: {count}.").format(
         count=len(script.handed), value=code(result)
@@ -128,39 +138,56 @@ def follow(loop: Any, script: Script, why_limit: str = "") -> Run:
         return run
     trial.need(script.handed, _("The answer must come from calling the model."))
     if len(script.handed) < len(script.outputs):
-        if why_limit and result is None:
+        # A loop that answered the last reply, and then stopped, was not put off by that reply.
+        answered = any(o.request in script.replies[-1]["requests"] for o in run.observations)
+        if why_limit and result is None and (script.options or not answered):
             trial.fail(why_limit)
         trial.need(
             script.replies[-1]["requests"],
             _("A reply with no requests isn't always the last. Only `done` ends the loop."),
         )
-        trial.fail(why_limit or _("After the observations, the model must be called again."))
+        trial.fail(_("After the observations, the model must be called again."))
+    last = _line(run, run.staging.trace.marks[-1].line) if run.staging.trace else None
+    if last and last[1] != "return None":  # which is for giving up, so another `return` is missing
+        trial.ended_at = last
     trial.returned(result)
     trial.need(result == final, _("Return the text of the model's last reply."))
     return run
 
 
-def _line(run: Run, fault: Fault) -> Line | None:
+def _line(run: Run, number: int | None) -> Line | None:
     lines = run.staging.trace.lines if run.staging.trace else {}
-    return (fault.line, lines[fault.line].strip()) if fault.line in lines and fault.line else None
+    return (number, lines[number].strip()) if number and number in lines else None
 
 
-def _faults(trial: Trial, run: Run, script: Script, gave_up: bool) -> None:
-    # Once a loop has given up, nobody could read the last observations.
+def _excuse_the_last_cycle(run: Run) -> None:
+    """Once a loop has given up, nobody could read the last observations. So none is missing."""
+    assert run.staging.trace
     last = max((i for i, event in enumerate(run.events) if event.phase == "decide"), default=0)
-    unread = ("unanswered", "not_given_back") if gave_up else ()
-    faults = [f for f in run.faults if not (f.kind in unread and f.step >= last)]
+    unread = ("unanswered", "not_given_back")
+    run.staging.trace.faults = [f for f in run.faults if f.kind not in unread or f.step < last]
+
+
+def _faults(trial: Trial, run: Run, script: Script) -> None:
     # `_inputs` and `follow` find the other kinds for themselves, and can say more about them.
-    faults = [f for f in faults if f.kind in (*FAULT_CAUSES, "crashed")]
+    faults = [f for f in run.faults if f.kind in (*FAULT_CAUSES, "crashed")]
     gravity = {"endless": 0, "crashed": 0, "not_a_message": 1, "unasked": 1, "goal_dropped": 1}
     if not faults:
         return
     fault = min(faults, key=lambda fault: gravity.get(fault.kind, 2))
-    line = _line(run, fault)
+    line = _line(run, fault.line)
     if fault.kind == "crashed":
         did = _("Your code raised {error}.").format(error=f"`{run.detail}`")
         trial.fail(_why_it_crashed(run, script, line), did, line)
-    trial.fail(_(FAULT_CAUSES[fault.kind]), fault.message, line)
+    why = _(FAULT_CAUSES[fault.kind])
+    if fault.kind == "unasked" and (seen := run.events[fault.step].observation):
+        handed = seen.request["parameters"]
+        texts = [json.dumps(r["parameters"]) for reply in script.replies for r in reply["requests"]]
+        if isinstance(handed, dict) and any(value in texts for value in handed.values()):
+            why = _(FAULT_CAUSES["unparsed"])
+        elif not seen.ran:  # it was garbled on its way to `execute`, and nothing shows how
+            why = ""
+    trial.fail(why, fault.message, line)
 
 
 def _why_it_crashed(run: Run, script: Script, line: Line | None) -> str:
@@ -174,13 +201,13 @@ def _why_it_crashed(run: Run, script: Script, line: Line | None) -> str:
     }
     if kind in known:
         return known[kind]
-    if kind == "TypeError" and line and "execute(" in line[1]:
+    if kind == "TypeError" and ("execute(" in message or (line and "execute(tools" in line[1])):
         return _("`execute` takes one request first, and then the tools.")
     requests = [request for reply in script.replies for request in reply["requests"]]
-    if any(o.status != "ok" for o in run.observations) or any(
-        r["tool"] not in samples.table() or isinstance(r["parameters"], str) for r in requests
-    ):
+    if any(execute(request, samples.table()).status != "ok" for request in requests):
         return _("A bad request or a failing tool must become an observation, not an exception.")
+    if "** must be a mapping, not str" in message:
+        return _(FAULT_CAUSES["unparsed"])
     return ""
 
 
@@ -222,6 +249,7 @@ def _inputs(trial: Trial, script: Script, specs: list[Spec]) -> None:
 
 
 def _observation(trial: Trial, request: Any, text: str) -> None:
+    assert trial.run
     right = execute(request, samples.table())
     did = _("For `{tool}`, the model read {text}.").format(tool=request["tool"], text=code(text))
     whole = text == str(right)
@@ -232,10 +260,16 @@ def _observation(trial: Trial, request: Any, text: str) -> None:
         trial.need(
             text.strip(), _("An empty observation doesn't tell the model what went wrong."), did
         )
+        results = [o.text for o in trial.run.observations if o.status == "ok"]
+        trial.need(
+            text not in results, _("An observation holds the result of its own request."), did
+        )
         return
-    assert trial.run
     ran = any(o.ran and o.request["id"] == request["id"] for o in trial.run.observations)
-    trial.need(ran, _("The observation must come from running the tool."), did)
+    if not ran:  # if it tried to, and caught its own error, only the text can show what that was
+        unparsed = "** must be a mapping, not str" in text
+        why = _(FAULT_CAUSES["unparsed"]) if unparsed else ""
+        trial.fail(why, f"{did} {_('No tool ran for that request.')}")
     values = [str(value) for _key, value in facts(read_data(right.text))]
     trial.need(
         all(value in text for value in values),

@@ -1,11 +1,13 @@
 """What every check is made of: a situation, a call of the learner's code, and a way to fail.
 
 A cause is named only where the evidence points to it: a known wrong result, a known exception,
-or a situation that differs in one way from one that went well. Otherwise `why` is empty.
+or, where only one result can be wrong, a situation that differs in one way from one that went
+well. Otherwise `why` is empty.
 """
 
 import dis
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
@@ -15,7 +17,7 @@ from typing import Any, NoReturn
 
 from agentcourse.checks.calling import Call, Line
 from agentcourse.checks.printing import now_trying
-from agentlib import Run
+from agentlib import Run, ToolError
 from agentlib.i18n import N_, _
 from agentlib.views.inside.tool_chances import Comparison
 from agentlib.views.wording import clip
@@ -30,12 +32,9 @@ Causes = Mapping[Any, str]
 USUAL_CAUSES: Causes = {
     SystemExit: N_("`exit` ends the whole program. To leave a function, use `return`."),
     KeyError: N_("That key isn't in the dict. Compare it with what I tried."),
-    UnboundLocalError: N_(
-        "That variable has no value here. An inner function can't assign to an outer one's, and "
-        "`as error` ends with its block."
-    ),
+    UnboundLocalError: N_("In this situation, that variable has no value at that line."),
     "number of bindings": N_("Write each `?` without quotes, and pass its value in a list."),
-    NameError: N_("A name is misspelled, or the cell that defines it has not been run."),
+    NameError: N_("A name is misspelled or not imported, or its cell has not been run."),
 }
 
 
@@ -93,6 +92,12 @@ def code(value: object) -> str:
     return "`" + clip(repr(value), 200).replace("`", "'") + "`"
 
 
+def _is_meant(error: BaseException, line: Line | None) -> bool:
+    """The learner's own line raises this kind of exception."""
+    written = "assert" if isinstance(error, AssertionError) else f"raise {type(error).__name__}"
+    return bool(line and written in line[1])
+
+
 class Trial:
     """One situation. `expected` says what should happen in it, without saying how.
 
@@ -107,6 +112,7 @@ class Trial:
         self.did = ""
         self.printed_at: dict[str, Line] = {}
         self.raised_at: Line | None = None
+        self.ended_at: Line | None = None
         now_trying(tried)
 
     def fail(self, why: str, did: str = "", line: Line | None = None) -> NoReturn:
@@ -151,7 +157,7 @@ class Trial:
         return letters
 
     def fits(self, function: Any, *args: object, **kwargs: object) -> None:
-        why = _("Pass the function itself to `check`, with no brackets after its name.")
+        why = _("The answer must be a function. Pass it to `check` without calling it.")
         self.need(
             callable(function), why, _("Your answer is {value}.").format(value=code(function))
         )
@@ -184,13 +190,16 @@ class Trial:
             self.raised_at = call.line
             return call.error
         if call.error:
+            if may_raise is ToolError and _is_meant(call.error, call.line):
+                why = _("The model reads the message of a `ToolError`, and of no other exception.")
+                if_raises = {**if_raises, BaseException: why}
             self.crashed(call.error, call.line, if_raises)
         self.did = _("Your code returned {value}.").format(value=code(call.result))
         why = _("Whatever is returned counts as a success. Raise the error.")
         self.need(not isinstance(call.result, BaseException), why)
         if call.changed_at:
             self.changed(call.changed_at)
-        self.printed_at = call.printed_at
+        self.printed_at, self.ended_at = call.printed_at, call.ended_at
         return call.result
 
     def ended(self, call: Call) -> None:
@@ -209,7 +218,20 @@ class Trial:
         if result is None and line:
             why = _("`print` only shows a value to you. The caller needs `return`.")
             self.fail(why, _("Your code printed something, and returned `None`."), line)
-        self.need(result is not None, _("A `return` is missing, at least for this case."))
+        if result is not None:
+            return
+        if self.ended_at and re.search(r"\b(return\b.|lambda\b)", self.ended_at[1]):
+            self.fail("", line=self.ended_at)
+        self.fail(_("A `return` is missing, at least for this case."))
+
+    def refused(self, result: object) -> None:
+        """Where a `ToolError` is due, and the answer has not done what it should refuse."""
+        why = _("Whatever is returned counts as a success. Raise the error.")
+        self.need(isinstance(result, ToolError), why)
+
+    def is_new(self, result: object, given: object) -> None:
+        did = _("Your code returned the very object that it was given.")
+        self.need(result is not given, _("Return a new one, even if nothing changes."), did)
 
     def result(self, function: Any, *args: object, **options: Any) -> Any:
         self.returned(result := self.call(function, *args, **options))

@@ -58,9 +58,20 @@ def verdict_on(id, answer):
     return exercise(id).check(answer_to(id, answer))
 
 
+def passes_with_no_fault(verdict):
+    return verdict.status == "passed" and not (verdict.run and verdict.run.faults)
+
+
+@pytest.mark.parametrize("path", untouched("solutions/**/*.ipynb"), ids=lambda path: path.name[:2])
+def test_no_stored_solution_draws_a_fault(path):
+    outputs = [output for cell in notebooks.read(path).cells for output in cell.get("outputs", ())]
+    pictures = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
+    assert "✓" in pictures and "⚠" not in pictures
+
+
 @pytest.mark.parametrize("id", CHECKS)
 def test_the_solution_passes_and_the_starter_does_not(id):
-    assert verdict_on(id, exercise(id).solution().text).status == "passed"
+    assert passes_with_no_fault(verdict_on(id, exercise(id).solution().text))
     (starter,) = [c.source for c in blank_notebook(id[:2]).cells if id in notebooks.tags(c)]
     expected = "not_attempted" if starter.endswith("...") else "failed"
     assert verdict_on(id, starter).status == expected
@@ -79,7 +90,7 @@ def test_other_right_answers_pass(id):
     assert len(ANSWERS[id]["right"]) >= 2 and len(ANSWERS[id]["wrong"]) >= 3
     for answer in ANSWERS[id]["right"]:
         verdict = verdict_on(id, answer)
-        assert verdict.status == "passed", verdict.message
+        assert passes_with_no_fault(verdict), verdict.message
 
 
 @pytest.mark.parametrize(("id", "words"), [(i, w) for i in ANSWERS for w in ANSWERS[i]["wrong"]])
