@@ -153,3 +153,8 @@ def test_a_handout_a_transcript_the_grading_report_and_feedback(axe, browser, tm
         ):
             page.goto((tmp_path / name).as_uri())
             assert axe(page) == set()
+        page.set_viewport_size({"width": 360, "height": 740})
+        for name in ("report.html", "feedback/anna.html"):
+            page.goto((tmp_path / name).as_uri())
+            page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
