@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from agentcourse.class_setup.language import follow_the_folder
 from agentcourse.course import IN_A_BROWSER
 from agentcourse.learning.exercises import exercise
 from agentcourse.learning.progress import progress
@@ -47,6 +48,9 @@ __all__ = [
     "stop_recording",
     "watch",
 ]
+
+if not IN_A_BROWSER:  # whose kernel imports this before it is in the notebook's folder
+    follow_the_folder()
 
 
 def quiz(lesson: str | int) -> "Quiz":

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+SETTING = "AGENTLIB_LANG"
 LOCALE = Path(__file__).with_name("locale")
 # A program that we start needs these, or it would spell a folder with accents in another way.
 LOCALE_VARIABLES = {"LANG", "LC_ALL", "LC_CTYPE", "LOCPATH", "PYTHONUTF8"}
@@ -23,7 +24,7 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 def language() -> str:
-    return os.environ.get("AGENTLIB_LANG", "").strip()[:2].lower() or "en"
+    return os.environ.get(SETTING, "").strip()[:2].lower() or "en"
 
 
 def languages() -> list[str]:
@@ -36,17 +37,17 @@ def set_language(code: str) -> None:
         raise ValueError(
             _("Choose one of these languages: {codes}.").format(codes=", ".join(languages()))
         )
-    os.environ["AGENTLIB_LANG"] = code
+    os.environ[SETTING] = code
 
 
 @contextmanager
 def in_language(code: str) -> Iterator[None]:
     before = language()
-    os.environ["AGENTLIB_LANG"] = code
+    os.environ[SETTING] = code
     try:
         yield
     finally:
-        os.environ["AGENTLIB_LANG"] = before
+        os.environ[SETTING] = before
 
 
 def N_(message: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -31,6 +32,13 @@ class Class:
 
     def counts(self, id: str) -> bool:
         return any(id in each.points for each in self.settings.assignments)
+
+    def language_for(self, ids: Iterable[str]) -> str:
+        """What a notebook with these exercises starts in, once it has left its folder.
+
+        The course's own set their language in their first cell.
+        """
+        return self.settings.language if all(id in self.checks for id in ids) else "en"
 
     def notebooks(self, part: str) -> list[Path]:
         """The lecturer's own, even where class.toml stands in the course's folder."""

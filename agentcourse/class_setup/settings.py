@@ -11,10 +11,10 @@ from typing import Any
 
 from agentcourse.class_setup.errors import ClassError, did_you_mean
 from agentcourse.class_setup.text_files import read_text
-from agentlib.i18n import _
+from agentlib.i18n import _, languages
 
 NAME, VERSION = "class.toml", 1
-KEYS = ("version", "title", "roster", "assignment")
+KEYS = ("version", "title", "language", "roster", "assignment")
 ASSIGNMENT_KEYS = ("name", "column", "points")
 
 
@@ -43,6 +43,7 @@ class Settings:
     title: str
     assignments: list[Assignment]
     roster: Path | None
+    language: str  # of the lecturer's own notebooks
 
     def chosen(self, name: str | None) -> list[Assignment]:
         """The assignment with this name or number. With none given, all of them."""
@@ -62,6 +63,7 @@ class Settings:
             return json.dumps(text, ensure_ascii=False)
 
         lines = [f"version = {VERSION}", f"title = {quoted(self.title)}"]
+        lines += [f"language = {quoted(self.language)}"] * (self.language != "en")
         for each in self.assignments:
             lines += ["", "[[assignment]]", f"name = {quoted(each.name)}", "[assignment.points]"]
             lines += [f"{quoted(id)} = {points}" for id, points in each.points.items()]
@@ -91,13 +93,16 @@ def read_settings(path: Path, ids: Collection[str]) -> Settings:
         for each in data.get("assignment", [])
     ]
     roster = path.parent / data["roster"] if data.get("roster") else None
-    return Settings(data.get("title", ""), assignments, roster)
+    return Settings(data.get("title", ""), assignments, roster, data.get("language", "en"))
 
 
 def _mistakes(data: dict[str, Any], ids: Collection[str]) -> Iterator[str]:
     yield from _wrong_keys(data, KEYS, texts=("title", "roster"))
     if data.get("version", VERSION) != VERSION:
         yield _("Write version = {version}, without quotes.").format(version=VERSION)
+    if data.get("language", "en") not in languages():
+        codes = ", ".join(f'"{code}"' for code in languages())
+        yield "language: " + _("Choose one of these languages: {codes}.").format(codes=codes)
     assignments = data.get("assignment", [])
     if not isinstance(assignments, list) or not all(isinstance(a, dict) for a in assignments):
         yield _("Begin each assignment with the line [[assignment]], in double brackets.")

@@ -8,9 +8,10 @@ import click
 from agentcourse import course
 from agentcourse.class_setup.folder import Class, class_file, current_class
 from agentcourse.class_setup.options import with_a_class
+from agentcourse.class_setup.settings import NAME
 from agentcourse.copies.parts import files_in
 from agentcourse.copies.writing import Output, change, require_empty
-from agentlib.i18n import _
+from agentlib.i18n import _, language
 
 EXAMPLE = course.PACKAGE / "class_setup/example"
 
@@ -26,7 +27,9 @@ def new_class(folder: Path | None) -> None:
             _("This copy is a release. Make the next one from the whole course.")
         )
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # on a hub, learners share the computer
-    change(folder, {path.relative_to(EXAMPLE).as_posix(): path for path in files_in(EXAMPLE)})
+    files = {path.relative_to(EXAMPLE).as_posix(): path.read_bytes() for path in files_in(EXAMPLE)}
+    files[NAME] = files[NAME].replace(b'language = "en"', f'language = "{language()}"'.encode())
+    change(folder, files)
     click.echo(_("An example class is in {folder}. Begin with class.toml.").format(folder=folder))
     if not ((file := class_file()) and file.parent.samefile(folder)):
         text = _('Add --class "{folder}" to the commands that use it, or run them there.')

@@ -31,6 +31,9 @@ def findings(found: Class) -> Iterator[Finding]:
         yield True, text.format(name=path.name, count=len(read_roster(path).people))
     if found.questions:
         yield True, _("Quiz questions: {count}.").format(count=len(found.questions))
+    if found.notebooks("lessons") or found.notebooks("solutions"):
+        text = _('Your own notebooks answer in this language: language = "{code}"')
+        yield True, text.format(code=found.settings.language)
     tagged = []
     for path in found.notebooks("solutions"):
         notebook = _read(path)

@@ -1,4 +1,4 @@
-"""Read by Jupyter, from JUPYTER_CONFIG_PATH: add the extension that presents the lessons."""
+"""Read by Jupyter, from JUPYTER_CONFIG_PATH: add the slides, and each kernel's language."""
 
 from pathlib import Path
 
@@ -7,3 +7,4 @@ config.LabApp.extra_labextensions_path.append(str(Path(__file__).with_name("labe
 # The extension fits a stage with the library's own script, which it loads from here.
 templates = Path(__file__).parents[2] / "agentlib" / "views" / "templates"
 config.ServerApp.extra_static_paths.append(str(templates))
+config.MultiKernelManager.kernel_manager_class = "agentcourse.class_setup.lab_kernels.InItsLanguage"

@@ -7,6 +7,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from agentcourse import Kitchen, Shop, Task, evaluate, exercise
+from agentcourse.class_setup.folder import Class
+from agentcourse.class_setup.settings import Settings
 from agentcourse.scoring import results
 from agentcourse.site.in_browser import outputs
 from agentcourse.site.in_browser.rerun import passed_by
@@ -110,7 +112,8 @@ def test_a_widgets_messages_wait_only_in_a_flood_and_leave_no_output_out(page):
 
 
 def earned(tmp_path, *cells, **files):
-    own = example_class(tmp_path / "class") / "class.toml"
+    file = example_class(tmp_path / "class") / "class.toml"
+    own = Class(file, Settings("", [], None, "en"), {}, [])
     saved = {"exercises/mine.ipynb": notebook(*cells), **files}
     return passed_by({name: text.encode() for name, text in saved.items()}, ["01-dispatch"], own)
 

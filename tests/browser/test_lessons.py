@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser.site import RUN
 from tests.support import untouched
 
 
@@ -27,3 +28,9 @@ def test_an_explanation_opens_when_its_prediction_is_run_or_on_a_click(lab, expe
     lab.run_all()
     expect(folds.last.locator("summary")).to_be_hidden()
     assert last.evaluate("p => p.checkVisibility()") is True
+
+
+def test_any_cell_of_a_spanish_notebook_answers_in_spanish_when_it_is_run_first(lab):
+    cell = "from agentlib import execute\nprint(execute({'tool': 'horno'}, []).text)"
+    ((said,),) = lab.open("notebooks/es/00_index.ipynb").page.evaluate(RUN, [cell])
+    assert "herramienta" in said["text"]

@@ -31,7 +31,6 @@ ALLOWED = {"PATH", "TZ", "PYTHONPATH", "LD_LIBRARY_PATH", *LOCALE_VARIABLES}
 ALLOWED_ON_WINDOWS = {"SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT"}
 SETTINGS = {
     "AGENTLIB_MODEL": "practice",
-    "AGENTLIB_LANG": "en",  # a notebook in another language sets it in its first cell
     "AGENTCOURSE_PROGRESS": "off",
     # With these and PIP_PYTHON, no notebook changes the packages that the next one gets.
     "CONDA_DRY_RUN": "true",
@@ -90,11 +89,11 @@ class Kernel:
         self._client.extra_arguments = ["--IPKernelApp.capture_fd_output=False"]
         self._running: asyncio.Task[NotebookNode] | None = None
 
-    async def start(self, files: Path, here: Path) -> None:
+    async def start(self, files: Path, here: Path, code: str) -> None:
         try:
             await self._client.async_start_new_kernel(
                 cwd=str(self.folder),
-                env=_environment(self.folder),
+                env=_environment(self.folder) | {"AGENTLIB_LANG": code},
                 stdout=DEVNULL,
                 stderr=DEVNULL,
             )
@@ -155,9 +154,9 @@ class Kernel:
 
 @asynccontextmanager
 async def fresh_kernel(
-    files: Mapping[PurePosixPath, Path], inside: PurePosixPath
+    files: Mapping[PurePosixPath, Path], inside: PurePosixPath, code: str
 ) -> AsyncIterator[Kernel]:
-    """It has copies of a learner's files, and runs in the folder `inside` among them."""
+    """It has copies of a learner's files, and starts in their folder `inside`, in this language."""
     with TemporaryDirectory(prefix="agentcourse-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         # The searches for a .env file and for the course folder go upwards. These end them here.
@@ -167,7 +166,7 @@ async def fresh_kernel(
         _lay_out(files, root := folder / "exercises", root / inside)
         kernel = Kernel(folder)
         try:
-            await kernel.start(root, root / inside)
+            await kernel.start(root, root / inside, code)
             yield kernel
         finally:
             await kernel.stop()

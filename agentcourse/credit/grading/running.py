@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from agentcourse.checks.trial import Check
-from agentcourse.class_setup.folder import all_checks
+from agentcourse.class_setup.folder import all_checks, current_class
 from agentcourse.credit.grading.grades import Mark, keep_best
 from agentcourse.credit.grading.kernel import INSIDE, Kernel, NoKernel, Outcome, fresh_kernel
 from agentcourse.credit.grading.reading import Cell
@@ -63,11 +63,13 @@ class Grader:
 
     async def _use_kernels(self) -> None:
         tries_left = 2  # another program may take a port between its choice and its use
+        work, found = self.submission, current_class()
+        code = found.language_for(work.exercises) if found else "en"
         while self.steps:
             self.steps.extendleft(reversed(self.done))
             self.done = []
             try:
-                async with fresh_kernel(self.submission.files, self.submission.folder) as kernel:
+                async with fresh_kernel(work.files, work.folder, code) as kernel:
                     await self._go_on(kernel)
             except NoKernel:
                 if not (tries_left := tries_left - 1):

@@ -30,17 +30,16 @@ SECONDS = 20  # the grader's time for one cell
 Cell = tuple[str, set[str]]  # its code, and its tags
 
 
-def passed_by(files: Mapping[str, bytes], wanted: Collection[str], class_file: Path) -> set[str]:
+def passed_by(
+    files: Mapping[str, bytes], wanted: Collection[str], found: classes.Class
+) -> set[str]:
     """An exercise counts in a notebook that has a cell tagged for it."""
     passed: set[str] = set()
-    settings = {
-        progress_file.SETTING: "off",
-        classes.SETTING: str(class_file),
-        "AGENTLIB_LANG": "en",
-    }
+    settings = {progress_file.SETTING: "off", classes.SETTING: str(found.file)}
     for name in (name for name in files if name.endswith(".ipynb")):
         cells = _code_cells(files[name])
         if ids := {id for _code, tags in cells for id in tags if id in wanted} - passed:
+            settings["AGENTLIB_LANG"] = found.language_for(ids)
             with patch.dict(os.environ, settings), _in_a_copy(files, name), _unseen():
                 passed |= _run(cells, ids)
     return passed

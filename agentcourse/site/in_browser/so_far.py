@@ -16,7 +16,7 @@ def points_so_far() -> Shown:
     if (found := current_class()) and (assignments := found.settings.assignments):
         wanted = list(dict.fromkeys(id for each in assignments for id in each.points))
         saved = {name: (DRIVE / name).read_bytes() for name in json.loads(SAVED.read_bytes())}
-        passed, earlier = passed_by(saved, wanted, found.file), read_progress()[0]
+        passed, earlier = passed_by(saved, wanted, found), read_progress()[0]
         text = _("{name}: {points} of {total} points, by your saved notebooks, run from the top.")
         for each in assignments:
             lines.append(text.format(name=each.name, points=each.earned(passed), total=each.total))

@@ -29,7 +29,7 @@ def forecast():
 def test_the_example_is_made_once_and_verifies(tmp_path):
     command("new-class", tmp_path / "new")
     said = command("verify", "--class", tmp_path / "new")
-    assert said.count("\nok  ") == 6
+    assert said.count("\nok  ") == 7
     assert os.name == "nt" or (tmp_path / "new").stat().st_mode & 0o077 == 0
     edit(tmp_path / "new/class.toml", "Homework", "Mine")
     before = contents(tmp_path)

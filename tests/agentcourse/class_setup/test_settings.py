@@ -54,6 +54,7 @@ def test_learners_get_the_assignments_and_not_the_roster(tmp_path):
         ("Homework 2", "homework 1", "An earlier assignment has this name"),
         ('name = "Homework 2"', "", "Assignment 2: Give it a name"),
         ('"Homework 2"', "2", 'name = "2"'),
+        ("version = 1", 'language = "Spanish"', '"en", "es"'),
         ("version = 1", "version = 2", "newer release"),
     ],
 )
