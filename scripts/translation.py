@@ -13,6 +13,7 @@ from copy import deepcopy
 from nbformat import NotebookNode
 
 from agentcourse.course.notebook_files import OWN
+from agentlib.i18n import _, in_language
 from scripts.navigation import is_derived
 from scripts.notebooks import tags
 from scripts.notes import own_words
@@ -40,7 +41,7 @@ def translated(notebook: NotebookNode, language: str, translate: Translate) -> N
 
 
 def _set_language(notebook: NotebookNode, language: str) -> None:
-    """At the top of the first code cell, where it can't be skipped or come between two cells."""
+    """In the first code cell, for a notebook that has left its folder, as a hand-in has."""
     setting = f'from agentcourse import set_language\n\nset_language("{language}")'
     for cell in notebook.cells:
         if cell.cell_type == "code" and "solution-only" not in tags(cell):
@@ -93,6 +94,13 @@ def _literals(node: ast.AST) -> list[ast.expr]:
 
 def _relinked(text: str, language: str) -> str:
     """The copy is one folder deeper, and its neighbours are translated too."""
+
+    def in_the_readme(link: re.Match[str]) -> str:
+        """A site's README has the same headings, so the packages' catalogue has their words."""
+        with in_language(language):
+            heading = f"#{_(link[1].replace('-', ' ')).replace(' ', '-')}" if link[1] else ""
+        return f"](../README.{language}.md{heading}"
+
     text = re.sub(r"\]\(\.\./(notebooks|exercises)/", rf"](../\1/{language}/", text)
-    text = re.sub(r"\]\(\.\./README\.md[^)]*", f"](../README.{language}.md", text)
+    text = re.sub(r"\]\(\.\./README\.md(?:#([^)]*))?", in_the_readme, text)
     return text.replace("](../", "](../../")

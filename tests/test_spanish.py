@@ -86,6 +86,13 @@ def test_only_prose_comments_and_literals_change():
     assert made.cells[1].source.endswith('\n\nñ = f"b{ñ}!"  # c!\nd = 1')
 
 
+def test_a_link_to_a_heading_of_the_readme_leads_to_the_spanish_heading():
+    cells = [new_markdown_cell("[a](../README.md#A-real-model)")]
+    made = translation.translated(new_notebook(cells=cells), "es", lambda context, text: text)
+    assert made.cells[0].source == "[a](../../README.es.md#Un-modelo-real)"
+    assert "\n## Un modelo real\n" in (ROOT / "README.es.md").read_text("utf-8")
+
+
 def test_the_language_is_set_by_the_first_cell_that_every_learner_runs():
     tags = [["solution-only"], ["try-it"], [], []]
     cells = [new_code_cell("pass", metadata={"tags": each}) for each in tags]

@@ -37,19 +37,33 @@ def release_files(found: Class | None) -> Files:
     sources = published_of(course.ORIGINAL)
     files = _without_tries(sources)
     if not found:
-        return files | {n: p.read_bytes() for n, p in sources.items() if n.startswith("solutions/")}
+        solved = {n: p.read_bytes() for n, p in sources.items() if n.startswith("solutions/")}
+        return _with_a_manifest(files | solved)
     for name in (name for name in files if name.startswith(SHOWN_SOLUTIONS)):
         files[name] = _uncounted(json.loads(files[name]), found)
     own = dict(_own(found))
     _require_no_answers(own, found)
     files |= {f"{course.CLASS}/{name}": content for name, content in own.items()}
+    files |= indexes(found)
     for code in languages():
-        name = course.INDEX if code == "en" else course.INDEX.replace("/", f"/{code}/")
         with in_language(code):
-            files[name] = _index(sources[name], code, found)
             readme = "README.md" if code == "en" else f"README.{code}.md"
             if readme in files:
                 files[readme] = _for_learners().encode() + files[readme]
+    return _with_a_manifest(files)
+
+
+def indexes(found: Class, on_a_site: bool = False) -> Files:
+    """The index in each language. A site has no form for handing in."""
+    files = {}
+    for code in languages():
+        name = course.INDEX if code == "en" else course.INDEX.replace("/", f"/{code}/")
+        with in_language(code):
+            files[name] = _index(course.ORIGINAL / name, code, found, on_a_site)
+    return files
+
+
+def _with_a_manifest(files: Files) -> Files:
     hashes = {name: manifest.fingerprint(name, content) for name, content in files.items()}
     return files | {manifest.NAME: manifest.as_bytes(hashes, datetime.now(UTC).isoformat())}
 
@@ -130,7 +144,7 @@ def _marked_as_a_lesson(path: Path) -> bytes:
     return to_json(notebook).encode()
 
 
-def _index(path: Path, code: str, found: Class) -> bytes:
+def _index(path: Path, code: str, found: Class, on_a_site: bool) -> bytes:
     """Under its opening, it lists the assignments, and links to the lecturer's notebooks."""
     up, own = ("..", "") if code == "en" else ("../..", f"{code}/")
 
@@ -153,6 +167,7 @@ def _index(path: Path, code: str, found: Class) -> bytes:
         "class.html",
         title=found.settings.title,
         assignments=assignments,
+        on_a_site=on_a_site,
         lessons=lessons,
         exercises=list(dict.fromkeys(places.values())),
     )

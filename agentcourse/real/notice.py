@@ -1,6 +1,7 @@
 """What a learner reads in place of a reply that was never recorded."""
 
 from agentcourse.course import IN_A_BROWSER
+from agentcourse.course.installing import how_to_install
 from agentcourse.real.cells import cells
 from agentcourse.real.difference import Difference, described, from_the_nearest
 from agentcourse.real.recordings import LARGE, Library, key
@@ -73,10 +74,11 @@ def _cause(question: Json, first: Difference, recorded: list[Json]) -> str:
 
 def _without_the_large_model() -> str:
     if IN_A_BROWSER:
-        return _(
+        text = _(
             "The large model is only a recording, so put back what differs. To try your own "
             "ideas on a live model, install the course on your computer."
         )
+        return f"{text} {how_to_install()}"
     return _(
         "The large model is only a recording, so put back what differs. To try your own ideas, "
         "import `get_model` from `agentlib.models`, and write `get_model()` for `large_model()`. "
@@ -91,6 +93,7 @@ def _without_granite() -> str:
         live = _(
             "A browser can't run the model live. For that, install the course on your computer."
         )
+        live += f" {how_to_install()}"
     elif is_live_off():
         live = _("The model can't run live here, because `AGENTCOURSE_LIVE` is `off`.")
     elif not eight_bits.can_run_here():

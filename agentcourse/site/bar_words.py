@@ -51,6 +51,7 @@ def _news() -> dict[str, str]:
             "Downloaded {name}, with no name in it. To hand in, type your name and download again."
         ),
         "loaded": loaded,
+        "nothingNew": _("The files in that zip are here already, so none was added."),
         "beside": f"{loaded} {beside}",
         "other": _(
             "This file was changed elsewhere too, perhaps in another tab. That version is kept "

@@ -24,14 +24,16 @@ SETTINGS = {
 }
 
 
-def build_lite(out: Path, files: Mapping[str, bytes], packages: Mapping[str, bytes]) -> None:
+def build_lite(
+    out: Path, files: Mapping[str, bytes], packages: Mapping[str, bytes], class_language: str = "en"
+) -> None:
     """`files` are what the learner sees. With no `packages`, nothing of the course is added."""
     with TemporaryDirectory(prefix="agentcourse-") as name:
         scratch = Path(name)
         for path, content in files.items():
             write_whole(scratch / "files" / path, content)
         extensions = [_installed(each) for each in EXTENSIONS]
-        extensions += [_own_extension(scratch, files)] if packages else []
+        extensions += [_own_extension(scratch, files, class_language)] if packages else []
         config = {
             "apps": ["lab"],
             "no_sourcemaps": True,
@@ -62,7 +64,7 @@ def _installed(extension: str) -> Path:
     return next(filter(Path.is_dir, [own, *folders]))
 
 
-def _own_extension(scratch: Path, files: Mapping[str, bytes]) -> Path:
+def _own_extension(scratch: Path, files: Mapping[str, bytes], class_language: str) -> Path:
     """Its code is in a folder named after it, so that no browser mixes two releases' modules."""
     library = fetching.from_npm(fetching.ZIP_LIBRARY)
     code = {path.name: path.read_bytes() for path in EXTENSION.iterdir()}
@@ -78,6 +80,7 @@ def _own_extension(scratch: Path, files: Mapping[str, bytes]) -> Path:
         "release": _digest(files),
         "folders": sorted({name[:n] for name in files for n, c in enumerate(name) if c == "/"}),
         "languages": {each: bar_words(each) for each in languages()},
+        "classLanguage": class_language,
     }
     _write(folder / "site.json", site)
     return folder.parent

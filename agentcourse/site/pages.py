@@ -1,86 +1,47 @@
-"""The front page, and each lesson as a plain page that needs no Python and no script."""
+"""The front page, and each lesson and document as a plain page that needs no Python."""
 
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
 
-import mistune
 import nbformat
-from bs4 import BeautifulSoup
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from agentcourse.course import CLASS
+from agentcourse.course import CLASS, INDEX
 from agentcourse.course.markup import render
 from agentcourse.course.notebook_files import tags
 from agentcourse.real import large_model
+from agentcourse.site.addresses import FRONT, INSTALL, READABLE, ZIP, Page, translated
 from agentcourse.worlds.project.project import GOAL, Project
 from agentlib import Agent, Run
-from agentlib.i18n import in_language, languages
+from agentlib.i18n import _, in_language, language, languages
 from agentlib.views.overview import overview, steps_of
 from agentlib.views.stage import style
 
-RUN = "run"  # the folder that JupyterLite is in
-LESSON = re.compile(rf"notebooks/(\w\w/)?\d\d_[^/]*\.ipynb|{CLASS}/lessons/[^/]*\.ipynb")
-MARKDOWN = mistune.create_markdown(escape=False, plugins=["table", "strikethrough"])
 
-
-@dataclass
-class Page:
-    """Where a page is, and how it gets to the others, under whatever path the site has."""
-
-    address: str
-    files: Mapping[str, bytes]
-
-    def to(self, address: str) -> str:
-        return "../" * self.address.count("/") + quote(address)
-
-    def to_run(self, name: str) -> str:
-        return f"{self.to(f'{RUN}/lab/index.html')}?path={quote(name)}"
-
-    def to_read(self, name: str) -> str:
-        return self.to(_address(name)) if LESSON.fullmatch(name) else self.to_run(name)
-
-    def prose(self, source: str, name: str) -> Markup:
-        """A notebook's markdown, with its links led to pages and to JupyterLite."""
-        soup = BeautifulSoup(str(MARKDOWN(source)), "html.parser")
-        for tag in soup.find_all(["a", "img"]):
-            key = "href" if tag.name == "a" else "src"
-            link = urlsplit(str(tag.get(key, "")))
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link.path)))
-            if link.path and not (link.scheme or link.netloc):
-                shown = self.to(f"{RUN}/files/{target}")
-                tag[key] = self.to_read(target) if tag.name == "a" else shown
-        for table in soup.find_all("table"):
-            table.wrap(soup.new_tag("div", attrs={"class": "wide", "tabindex": "0"}))
-        return Markup(str(soup))
-
-
-def _address(name: str) -> str:
-    return name.removesuffix(".ipynb") + ".html"
-
-
-def front_address(code: str) -> str:
-    return "index.html" if code == "en" else f"index.{code}.html"
-
-
-def pages(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
-    lessons: dict[str, Any] = {
-        name: nbformat.reads(files[name].decode(), as_version=4)
-        for name in sorted(filter(LESSON.fullmatch, files))
-    }
+def pages(
+    files: Mapping[str, bytes], class_language: str, zip_size: int
+) -> Iterator[tuple[str, str]]:
+    """Each is there in every language, if only with its menu translated."""
+    names = sorted(filter(READABLE.fullmatch, files))
     for code in languages():
-        folder = "notebooks" if code == "en" else f"notebooks/{code}"
-        own = {name: each for name, each in lessons.items() if posixpath.dirname(name) == folder}
         with in_language(code):
-            yield front_address(code), _front(Page(front_address(code), files), own)
-            for name in [*own, *(n for n in lessons if n.startswith(CLASS) and code == "en")]:
-                yield _address(name), _lesson(Page(_address(name), files), name, lessons[name])
+            first = next(name for name in names if name.startswith("notebooks/") and name != INDEX)
+            yield (page := Page(FRONT, files)).address, _front(page, translated(first, code))
+            yield (page := Page(INSTALL, files)).address, _install(page, zip_size)
+            for page in (Page(name, files) for name in names):
+                if page.name.startswith(f"{CLASS}/"):
+                    source, written_in = page.name, class_language
+                elif (source := translated(page.name, code)) in files:
+                    written_in = code
+                else:
+                    source, written_in = page.name, "en"
+                made = _document if source.endswith(".md") else _lesson
+                yield page.address, made(page, source, written_in)
     code_style = HtmlFormatter(style="xcode").get_style_defs(".code")
     yield "site.css", render("site/site.css") + code_style
 
@@ -93,28 +54,50 @@ def hook() -> tuple[Run, int]:
     return run, next(step for step, seen in done if seen.request["tool"] == "edit_file")
 
 
-def _front(page: Page, notebooks: Mapping[str, Any]) -> str:
-    (index, opening), *_lessons = notebooks.items()
+def _notebook(page: Page, name: str) -> Any:
+    return nbformat.reads(page.files[name].decode(), as_version=4)
+
+
+def _front(page: Page, first: str) -> str:
+    opening = _notebook(page, index := translated(INDEX, language()))
     run, edit = hook()
     table = next(p for c in opening.cells for p in c.source.split("\n\n") if p.startswith("| |"))
     own = [page.prose(cell.source, index) for cell in opening.cells if cell.id == "class"]
     return render(
         "site/front.html",
         page=page,
-        front=front_address,
         run=run,
         style=style(),
         steps=steps_of(run),
         first_step=edit,
         overview=Markup(overview(run, live=True)),
         index=index,
-        first=list(notebooks)[1],
+        first=first,
+        glossary=page.to_read(INDEX, _("Glossary")),
         table=page.prose(table, index),
         own=own,
     )
 
 
-def _lesson(page: Page, name: str, notebook: Any) -> str:
+def _install(page: Page, size: int) -> str:
+    return render(
+        "site/install.html",
+        page=page,
+        title=_("Install the course"),
+        written_in=language(),
+        zip=ZIP,
+        megabytes=round(size / 1e6),
+    )
+
+
+def _document(page: Page, name: str, written_in: str) -> str:
+    text = page.files[name].decode()
+    title, prose = _title(text, name), page.prose(text, name)
+    return render("site/document.html", page=page, title=title, written_in=written_in, prose=prose)
+
+
+def _lesson(page: Page, name: str, written_in: str) -> str:
+    notebook = _notebook(page, name)
     cells: list[dict[str, object]] = []
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -123,8 +106,11 @@ def _lesson(page: Page, name: str, notebook: Any) -> str:
             code = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)))
             folded = not {"predict", "reveal"}.isdisjoint(tags(cell))
             cells.append({"code": code, "outputs": cell.outputs, "folded": folded})
-    heading = re.match(r"# (.*)", notebook.cells[0].source if notebook.cells else "")
-    title = heading[1] if heading else posixpath.basename(name)
+    title = _title(notebook.cells[0].source if notebook.cells else "", name)
     return render(
-        "site/lesson.html", page=page, front=front_address, name=name, title=title, cells=cells
+        "site/lesson.html", page=page, title=title, written_in=written_in, name=name, cells=cells
     )
+
+
+def _title(text: str, name: str) -> str:
+    return heading[1] if (heading := re.match(r"# (.*)", text)) else posixpath.basename(name)

@@ -247,6 +247,24 @@ def test_a_hand_in_that_a_mac_unpacked_and_zipped_again_loads(lite, expect):
     assert not [path for path in here if "Jos" in path or "MACOSX" in path]
 
 
+def test_a_zip_that_is_loaded_twice_adds_nothing_and_takes_nothing_away(lite, expect):
+    lite.page.evaluate(f"{CONTENTS}.save('twice', {{ type: 'directory', format: 'json' }})")
+    save(lite, "twice/both.py", "here")
+    files = {"twice/both.py": "there", "twice/excel.csv": "\ufeffaño\r\n", "twice/new.py": "new"}
+    lite.load(content := zipped({"hand-in.json": signed("Zoë"), **files}))
+    expect(bar(lite)).to_contain_text("Files loaded: 3.")
+    lite.page.evaluate(f"{CONTENTS}.rename('twice/both-loaded.py', 'twice/renamed.py')")
+    lite.load(content)
+    expect(bar(lite)).to_contain_text("here already")
+    kept = {name: text for name, text in lite.download().items() if name.startswith("twice/")}
+    assert kept == files | {"twice/both.py": "here", "twice/renamed.py": "there"}
+
+    save(lite, "twice/new.py", "spoilt")
+    lite.load(content)
+    expect(bar(lite)).to_contain_text("twice/new-loaded.py")
+    assert (lite.stored("twice/new.py"), lite.stored("twice/new-loaded.py")) == ("spoilt", "new")
+
+
 @pytest.mark.parametrize("typed, choice", [("Ana Ruiz", "Download my work"), ("", "Only keep")])
 def test_a_download_with_no_name_asks_for_one_and_can_do_without(lite, expect, typed, choice):
     lite.write("01-count", "times_run = 'mine'")

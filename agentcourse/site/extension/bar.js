@@ -5,6 +5,7 @@ import { Refused } from "./work.js";
 const NAME = "agentcourse-name";
 const URGENT = { cantSave: "danger", notKept: "danger", newWork: "warning" };
 
+const pageOf = (name, code) => new URL(`../${name}${code === "en" ? "" : `.${code}`}.html`, SITE);
 const isName = (text) => /[\p{L}\p{N}]/u.test(text);
 const ACCEPT = "jp-mod-styled jp-mod-accept", REJECT = "jp-mod-styled jp-mod-reject";
 
@@ -16,7 +17,7 @@ function made(tag, properties, ...children) {
 
 export class Bar {
   #home = made("a");
-  #state = made("span", { className: "al-state", role: "status" });
+  #state = made("span", { className: "al-safety", role: "status" });
   #news = made("span", { role: "status" }); // what the last action came to
   #dismiss = made("button", { className: "al-dismiss" }, "✕");
   #name = made("input", { value: localStorage.getItem(NAME) ?? "", autocomplete: "name" });
@@ -26,8 +27,8 @@ export class Bar {
   #node = made("header", { className: "al-work" });
   #said = null; // the news, as a key and its values
 
-  constructor(app, languages, work, risk) {
-    Object.assign(this, { languages, work, risk });
+  constructor(app, languages, classLanguage, work, risk) {
+    Object.assign(this, { languages, classLanguage, work, risk });
     const news = made("p", {}, this.#news, this.#dismiss);
     this.#node.append(this.#home, this.#state, this.#name, this.#download, this.#load, this.#picker, news);
     this.#listen();
@@ -69,6 +70,14 @@ export class Bar {
     this.#download.onclick = () => this.telling(() => this.#downloaded());
     this.#load.onclick = () => this.#picker.click();
     this.#picker.onchange = () => this.telling(() => this.#loaded());
+    // The README's link to a page of the site, which JupyterLab would look for among the files.
+    addEventListener("click", (event) => {
+      const link = event.target.closest?.("a.al-install");
+      if (!link) return;
+      event.preventDefault();
+      event.stopPropagation();
+      open(pageOf("install", link.lang));
+    }, { capture: true });
     this.#home.onclick = async (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return; // it opens in another tab
       event.preventDefault();
@@ -78,10 +87,12 @@ export class Bar {
     };
   }
 
-  /** In the language of the notebook that is open. */
+  /** In the language of the notebook that is open. Another file that names none changes nothing. */
   #follow(path) {
-    this.code = this.#node.lang = path.split("/").find((part) => Object.hasOwn(this.languages, part)) ?? "en";
-    this.#home.href = new URL(`../index${this.code === "en" ? "" : `.${this.code}`}.html`, SITE);
+    const named = path.split(/[/.]/).find((part) => Object.hasOwn(this.languages, part));
+    const otherwise = path.endsWith(".ipynb") ? "en" : (this.code ?? "en");
+    this.code = this.#node.lang = path.startsWith("class/") ? this.classLanguage : (named ?? otherwise);
+    this.#home.href = pageOf("index", this.code);
     this.#home.textContent = `◂ ${this.say("home")}`;
     this.#name.placeholder = this.#name.ariaLabel = this.say("name");
     this.#download.textContent = this.say("download");
@@ -134,6 +145,6 @@ export class Bar {
     this.#picker.value = ""; // or the same file couldn't be chosen again
     const { who, count, beside } = await this.work.load(bytes);
     remember(NAME, (this.#name.value ||= who));
-    return [beside.length ? "beside" : "loaded", { count, names: beside.join(", ") }];
+    return [beside.length ? "beside" : count ? "loaded" : "nothingNew", { count, names: beside.join(", ") }];
   }
 }

@@ -2,7 +2,7 @@
 // to overwrite. This compares what is written, and never asks: a file that changed elsewhere is
 // read again, and if it changed here too, both versions are kept.
 import { strFromU8 } from "./fflate.js";
-import { SITE, bytesOf, json, written } from "./store.js";
+import { SITE, bytesOf, json, withLinesJoined, written } from "./store.js";
 
 const EVERY = 1000; // milliseconds
 
@@ -91,7 +91,7 @@ export class Documents extends EventTarget {
 
   #show(context, bytes) {
     const { path, model } = context;
-    if (this.#format(context) === "json") model.fromJSON(json(bytes));
+    if (this.#format(context) === "json") model.fromJSON(withLinesJoined(json(bytes)));
     else model.fromString(strFromU8(bytes).replace(/\r\n?/g, "\n"));
     model.sharedModel.clearUndoHistory();
     model.dirty = false;

@@ -1,5 +1,5 @@
-// Where JupyterLite itself would lose a file, or put one out of reach.
-import { PROGRESS } from "./store.js";
+// Where JupyterLite itself would lose a file, garble it, or put it out of reach.
+import { PROGRESS, withLinesJoined } from "./store.js";
 import { withPasses } from "./work.js";
 
 const SAVED = ".saved-files"; // no file, but the list of the learner's own, for Python to read
@@ -48,6 +48,12 @@ export function mendDrive(store, documents, folders, refusal) {
     if (to.startsWith("/")) return inner(from, to);
     if (to !== from && (await store.entry(to))) throw refusal(to);
     return store.alone(() => inner(from, to));
+  });
+
+  around(contents, "get", async (inner, path, options) => {
+    const file = await inner(path, options);
+    if (options?.type === "notebook" && file.content) withLinesJoined(file.content);
+    return file;
   });
 
   around(contents, "get", async (inner, path, options) => {

@@ -5,20 +5,23 @@ import { mendDrive, mendSessions } from "./mends.js";
 import { catchUp, noteBeginnings } from "./releases.js";
 import { Risk } from "./risk.js";
 import { Store } from "./store.js";
+import { keepAnchors, makeRoom } from "./view.js";
 import { Work } from "./work.js";
 
 export async function start(app, opener, serviceWorker) {
   const about = await fetch(new URL("site.json", import.meta.url), { cache: "no-cache" });
-  const { release, folders, languages } = await about.json();
+  const { release, folders, languages, classLanguage } = await about.json();
   const store = new Store(app.serviceManager.contents);
   const documents = new Documents(app, store), risk = new Risk(store, documents);
-  const bar = new Bar(app, languages, new Work(store, documents), risk);
+  const bar = new Bar(app, languages, classLanguage, new Work(store, documents), risk);
   opener.opened.connect((sender, { context }) => documents.keep(context));
   mendDrive(store, documents, folders, (name) => {
     bar.telling(() => ["taken", { name }]); // JupyterLab shows the error only in the file browser
     return new Error(bar.say("taken", { name }));
   });
   mendSessions(app.serviceManager.sessions);
+  makeRoom(app, opener);
+  keepAnchors(opener);
   noteBeginnings(store);
   await bar.telling(async () => {
     await risk.assess(serviceWorker);

@@ -27,6 +27,14 @@ export function written(path, bytes) {
   }
 }
 
+/** A file keeps an output as a list of lines. A Jupyter server joins them, and JupyterLite shows commas. */
+export function withLinesJoined(notebook) {
+  for (const { data } of notebook.cells?.flatMap((cell) => cell.outputs ?? []) ?? [])
+    for (const [type, value] of Object.entries(data ?? {}))
+      if (Array.isArray(value) && !type.endsWith("json")) data[type] = value.join("");
+  return notebook;
+}
+
 export function bytesOf({ format, content }) {
   if (format === "base64") return strToU8(atob(content), true);
   return strToU8(format === "json" ? JSON.stringify(content, null, 1) : content);
@@ -35,8 +43,9 @@ export function bytesOf({ format, content }) {
 /** As JupyterLite itself would keep it. */
 function asModel(path, bytes) {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    if (path.endsWith(".ipynb")) return { format: "json", content: JSON.parse(text) };
+    // A text keeps its byte order mark, or it would come back as another file than it was.
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    if (path.endsWith(".ipynb")) return { format: "json", content: json(bytes) };
     return { format: "text", content: text };
   } catch {
     return { format: "base64", content: btoa(strFromU8(bytes, true)) };

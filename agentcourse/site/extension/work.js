@@ -6,6 +6,8 @@ const LABEL = "hand-in.json";
 const FORMAT = "agentcourse.hand-in", VERSION = 1;
 const MOST_BYTES = 500e6;
 
+const folderOf = (path) => path.replace(/[^/]*$/, "");
+
 /** Its message is a key of the bar's words. */
 export class Refused extends Error {}
 
@@ -27,22 +29,32 @@ export class Work {
     return zipSync({ ...Object.fromEntries(all), [LABEL]: strToU8(JSON.stringify(label)) });
   }
 
-  /** Nothing that the learner wrote here is overwritten. */
+  /** Nothing that the learner wrote here is overwritten, and no version is kept twice. */
   async load(zip) {
-    const { store } = this, { who, files, progress } = unpacked(zip), beside = [];
+    const { store } = this, { who, files, progress } = unpacked(zip), places = [], beside = [];
     await this.documents.saveAll();
     for (const [path, bytes] of files) {
       const original = await store.original(path).catch(() => null);
-      const untouched = original && written(path, original), theirs = written(path, bytes);
-      await store.alone(async () => {
-        const saved = await store.read(path), here = saved ? written(path, saved) : untouched;
-        if (here === untouched) await store.write(path, bytes);
-        else if (![here, untouched].includes(theirs)) beside.push(await store.writeBeside(path, "loaded", bytes));
-      });
+      const place = await store.alone(() => this.#bring(path, bytes, original && written(path, original)));
+      if (place) places.push(place);
+      if (place && place !== path) beside.push(place);
     }
     if (progress) await store.alone(async () => store.write(PROGRESS, withPasses(progress, await store.read(PROGRESS))));
     await this.documents.refresh();
-    return { who, count: files.length, beside };
+    return { who, count: places.length, beside };
+  }
+
+  /** Returns where the file was written, or null if it adds nothing. */
+  async #bring(path, bytes, untouched) {
+    const { store } = this, saved = await store.read(path);
+    const here = saved && written(path, saved), theirs = written(path, bytes);
+    if (here === theirs) return null;
+    if (!saved || here === untouched) return store.write(path, bytes).then(() => path);
+    if (theirs === untouched) return null;
+    // An earlier load may have put it beside, where the learner may have renamed it.
+    for (const other of await store.paths())
+      if (folderOf(other) === folderOf(path) && written(other, await store.read(other)) === theirs) return null;
+    return store.writeBeside(path, "loaded", bytes);
   }
 }
 

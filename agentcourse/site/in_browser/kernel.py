@@ -1,15 +1,19 @@
 """Make the site's kernel behave as one at home does, or say plainly where it can't."""
 
 import json
+import os
 import sys
 import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
+from agentcourse.class_setup.language import follow_the_folder
+from agentcourse.course import installing
 from agentcourse.course.markup import render
 from agentcourse.real import recordings
 from agentcourse.site.in_browser.limits import set_limits
@@ -20,6 +24,9 @@ STORED: dict[str, dict[str, list[dict[str, Any]]]] = {}  # by a cell's code, and
 
 
 def prepare() -> None:
+    import pyodide_js
+
+    os.environ[installing.SITE] = urljoin(pyodide_js.lockfileBaseUrl, "../../")
     shell: Any = get_ipython()
     STORED.update(json.loads(Path(__file__).with_name("stored.json").read_bytes()))
     shell.input_transformers_cleanup.insert(0, _stored_instead)
@@ -30,6 +37,13 @@ def prepare() -> None:
     sys.meta_path.append(NoServers())
     recordings.library = cache(Shelf)
     set_limits(shell)
+
+    def first(cell: object) -> None:
+        """Only now is the kernel in its notebook's folder."""
+        shell.events.unregister("pre_run_cell", first)
+        follow_the_folder()
+
+    shell.events.register("pre_run_cell", first)
 
 
 def _no_thread(self: threading.Thread) -> None:
@@ -43,7 +57,7 @@ class NoServers:
 
 
 def at_home() -> str:
-    return _("To run it, install the course on your computer, with `python start.py`.")
+    return f"{_('To run it, install the course on your computer.')} {installing.how_to_install()}"
 
 
 def _stored_instead(lines: list[str]) -> list[str]:
@@ -54,8 +68,8 @@ def _stored_instead(lines: list[str]) -> list[str]:
 
 def show_stored(code: str) -> None:
     text = _("A browser can't run this cell. Any output below is stored from an earlier run.")
-    text += f" {at_home()}"
-    publish_display_data({"text/html": render("site/stored.html", text=text), "text/plain": text})
+    html = render("site/stored.html", text=text, address=installing.install_address())
+    publish_display_data({"text/html": html, "text/plain": f"{text} {at_home()}"})
     for output in STORED[code].get(language(), STORED[code].get("en", [])):
         if "text" in output:
             print(output["text"], end="")
