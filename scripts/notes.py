@@ -25,8 +25,8 @@ NOTE = """<details class="al-note">
 WRAPPED = re.compile(r'(?s)<details class="al-note">.*?</summary>\s*(.*?)\s*<!--.*</details>')
 COUNT = N_(
     "The large model's replies were [relayed]({docs}), unedited. A *take* is one fresh model's "
-    "try at one run. Takes played in this lesson: {played}. Takes ever made for it, with any "
-    "wording: {made}."
+    "try at one run. Takes that this lesson plays: {played}. Takes that we made in all, those "
+    "that we dropped included: {made}."
 )
 
 
