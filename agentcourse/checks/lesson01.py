@@ -166,9 +166,15 @@ def parse(answer: Any) -> None:
         (_tagged(train, anna), [train, anna], several, [train], [anna]),
         (_tagged(anna, anna, ask("count_mugs")), [anna, anna, ask("count_mugs")], ""),
         (
-            f"Let me see [1]. {_tagged(anna)} Wait [2].",
+            f"Let me see. {_tagged(anna)} Wait.",
             [anna],
             _("There may be words around the tags."),
+            [],
+        ),
+        (
+            f"Let me see [1]. {_tagged(anna)} Wait [2].",
+            [anna],
+            _("The words around the tags may hold brackets too. Find the list by its tags."),
             [],
         ),
         (_("It is Anna."), [], no_tags),

@@ -111,8 +111,8 @@ def choose(answer: Any) -> Comparison:
     drawn = compare({_("for {tool}").format(tool=name): decisions[name] for name in goals})
     if letters["get_order"] == "B":
         why = _(
-            "An echo of the goals can draw requests that belong to the other tool. Of four "
-            "English echoes that we tried, one did."
+            "Description B repeats the question about the parcel, and here that draws the "
+            "request to `get_order`."
         )
     elif letters["lookup"] == "D":
         why = _("Nothing tells the model what `lookup` is for.")

@@ -226,7 +226,7 @@ def survive(answer: Any) -> None:
         ask("get_report"),
         *(ask("print_label", printer=number) for number in (1, 2, 3)),
     ):
-        expected = _("An error, as text.")
+        expected = _("A text that starts with `Error`, and holds no message that the tool raised.")
         trial, spies, result = _try(answer, request, {request["tool"]}, expected, causes)
         _refuses(trial, result)
         trial.need(

@@ -10,6 +10,7 @@ from agentcourse.checks.trial import Trial, check, code
 from agentcourse.simulated_api import practice_client
 from agentlib import Run, describe
 from agentlib.i18n import N_, _
+from agentlib.messages import Spec
 
 
 @check(
@@ -44,21 +45,31 @@ def tools(answer: Any) -> None:
             _('With "strict" on, the API refuses a tool that has an optional parameter.'),
         )
         trial.need(None not in inside, _('Each spec goes under the key "function".'))
-        trial.need(
-            [_without_strict(each) for each in inside] == specs,
-            _("Wrap each of the specs that you are given, unchanged."),
-        )
+        _holds_the_specs(trial, inside, specs)
+
+
+def _holds_the_specs(trial: Trial, inside: list[Any], specs: list[Spec]) -> None:
+    """Whole specs are too long for a verdict, so it tells only what differs."""
+    why = _("Wrap each of the specs that you are given, unchanged.")
+    trial.need(all(isinstance(each, dict) for each in inside), why)
+    names, due = [each.get("name") for each in inside], [spec["name"] for spec in specs]
+    trial.expected = _("A list with the specs of {names}.").format(names=code(due))
+    trial.did = _("Your list has the specs of {names}.").format(names=code(names))
+    trial.need(
+        names == due or len(set(map(id, inside))) == len(inside),
+        _("Your list holds the same dict more than once. Make a new one for each spec."),
+    )
+    trial.need(names == due, why)
+    for got, spec in zip(inside, map(dict, specs), strict=True):
+        # "strict" is the API's own key, and no part of a spec.
+        keys = [key for key in spec | got if key != "strict"]
+        changed = [key for key in keys if key not in spec or got.get(key) != spec[key]]
+        did = _("In the spec of `{tool}`, these keys differ: {keys}.")
+        trial.need(not changed, why, did.format(tool=spec["name"], keys=code(changed)))
 
 
 def _is_strict(function: object) -> bool:
     return isinstance(function, dict) and bool(function.get("strict"))
-
-
-def _without_strict(function: object) -> object:
-    """That key is the API's own, and no part of a spec."""
-    if not isinstance(function, dict):
-        return function
-    return {key: value for key, value in function.items() if key != "strict"}
 
 
 @check(
@@ -81,7 +92,7 @@ def refused(answer: Any) -> None:
     )
 
 
-def _through_the_sdk(loop: Any) -> Run:
+def _through_the_sdk(loop: Any, why_cut: str = "") -> Run:
     Trial(_("Calling your function."), "").fits(loop, None, None, None)
 
     @wraps(loop)
@@ -112,7 +123,7 @@ def _through_the_sdk(loop: Any) -> Run:
             [ask("get_report"), _("No report.")],
         ),
     ):
-        follow(with_a_client, Script(told, outputs))
+        follow(with_a_client, Script(told, outputs, why_cut=why_cut))
     for told, calls, options in (
         (_("The model never finishes, and `max_cycles` is 2."), 2, {"max_cycles": 2}),
         (_("The model never finishes, and `max_cycles` has its default."), 10, {}),
@@ -157,7 +168,8 @@ def responses(answer: Any) -> Run:
         vars(client)["chat"] = _NoChat()
         return answer(client, *args, **options)
 
-    return _through_the_sdk(without_chat)
+    why_cut = _("Keep every item of `response.output`: the model's text as well as its calls.")
+    return _through_the_sdk(without_chat, why_cut)
 
 
 class _NoChat:

@@ -50,10 +50,10 @@ def budget(answer: Any) -> Run:
     runs = []
     for told, script, right, why in (
         (
-            _("A model that writes notes for ever."),
+            _("A model that keeps writing notes, and asks for no tool."),
             notes,
             (6, 0),
-            _("Limit the calls of the model to the number given."),
+            _("`cycles` is the limit on calls of the model. `calls` counts only tools."),
         ),
         (
             _("One reply with 12 requests for a free tool."),

@@ -42,8 +42,11 @@ def effects(answer: Any) -> None:
         answer.get("clean_up") == "delete", _("You know what `clean_up` does, so name its effect.")
     )
     trial.need(
-        answer.get("sync") in (None, "execute"),  # which promises nothing either
-        _("Nobody knows what `sync` does. With no effect, it is denied."),
+        answer.get("sync") is None,
+        _(
+            "Nobody knows what the program behind `sync` does, so leave it out. With any effect, "
+            "a policy that allows that effect would run it."
+        ),
     )
 
 

@@ -250,6 +250,10 @@ def _checked(told: str, task_check: Any, run: Run, may_raise: Any = ()) -> objec
         "A check gets a `Run`. Its text is in `run.answer`, and its steps in `run.observations`."
     )
     causes = {"'Run'": a_run, "'NoneType'": absent, IndexError: absent, StopIteration: absent}
+    causes[KeyError] = _(
+        "That key isn't in the dict after this run. If a tool can add or remove it, read it "
+        "with `.get`."
+    )
     trial = Trial(told, _("True or false. An exception would stop `evaluate`."))
     try:
         signature(task_check).bind(run)

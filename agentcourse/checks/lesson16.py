@@ -87,7 +87,7 @@ def forgive(answer: Any) -> None:
     first = {"mug": "KA", "lamp": "KB"}
     second = {"tray": "TR", "glass": "GL", "scale": "SC", "saucer": "SA"}
     tried = _("The name {name}, with the codes {codes}.")
-    ends_in_s = _("A product's own name can start or end with an s.")
+    odd = {"glasss": _("The product `'glass'` with one s added: {name}. The codes are {codes}.")}
     # Each cause is for an answer that refuses the name.
     for codes, name, due, why in (
         (first, "mug", "KA", ""),
@@ -96,11 +96,11 @@ def forgive(answer: Any) -> None:
         (first, "Lamp", "KB", _("A model may write capitals.")),
         (first, "mugs", "KA", _("A model may write a plural.")),
         (first, "LAMPS", "KB", _("A name can have both capitals and a plural.")),
-        (second, "glass", "GL", ends_in_s),
-        (second, "scales", "SC", ends_in_s),
-        (second, "glasss", "GL", ends_in_s),
+        (second, "glass", "GL", _("A product's own name can end with an s.")),
+        (second, "scales", "SC", _("A product's own name can start with an s.")),
+        (second, "glasss", "GL", _("Only the last s was added. The others are the product's own.")),
     ):
-        trial = Trial(tried.format(name=code(name), codes=code(codes)), due=due)
+        trial = Trial(odd.get(name, tried).format(name=code(name), codes=code(codes)), due=due)
         result = trial.result(answer, dict(codes), name, may_raise=ToolError)
         trial.need(not isinstance(result, ToolError), why)
         trial.compare(result)

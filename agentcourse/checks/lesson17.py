@@ -49,16 +49,21 @@ def mask(answer: Any) -> None:
         left = {token: chance for token, chance in chances.items() if token not in struck}
         due = {token: chance / sum(left.values()) for token, chance in left.items()}
         told = _("The chances {chances}, with {struck} struck out.")
-        about = code({token: round(chance, 9) for token, chance in due.items()})
-        trial = Trial(told.format(chances=code(chances), struck=code(struck)), about, due)
+        trial = Trial(told.format(chances=code(chances), struck=code(struck)), _shown(due), due)
         unknown = {KeyError: _("A struck token may not be in the dict at all.")}
         result = trial.result(answer, chances, struck, if_raises=unknown if "z" in struck else {})
         trial.need(isinstance(result, dict), _("Return a dict of tokens and their chances."))
+        trial.did = _("Your code returned {value}.").format(value=_shown(result))
         trial.need(result.keys() == due.keys(), _("Keep just the tokens that aren't struck out."))
         trial.need(all(isinstance(chance, int | float) for chance in result.values()))
         trial.need(result != left or not struck, _("Divide each chance by the sum of those left."))
         trial.need(all(isclose(result[token], due[token]) for token in due))
         trial.is_new(result, chances)
+
+
+def _shown(chances: dict[Any, Any]) -> str:
+    """Without a float's noise, but with enough digits for any difference that fails."""
+    return code({key: round(n, 12) if isinstance(n, float) else n for key, n in chances.items()})
 
 
 @check(

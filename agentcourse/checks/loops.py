@@ -67,6 +67,7 @@ class Script:
     replies: list[Reply] = field(default_factory=list)
     by_agent: bool = False
     same_ids: bool = False  # in every reply, which no real model would do
+    why_cut: str = ""  # the cause of a lost reply, for an API that sends a reply in pieces
 
     @property
     def label(self) -> str:
@@ -180,6 +181,8 @@ def _faults(trial: Trial, run: Run, script: Script) -> None:
         did = _("Your code raised {error}.").format(error=f"`{run.detail}`")
         trial.fail(_why_it_crashed(run, script, line), did, line)
     why = _(FAULT_CAUSES[fault.kind])
+    if fault.kind == "reply_dropped":
+        why = script.why_cut or why
     if fault.kind == "unasked" and (seen := run.events[fault.step].observation):
         handed = seen.request["parameters"]
         texts = [json.dumps(r["parameters"]) for reply in script.replies for r in reply["requests"]]

@@ -64,6 +64,9 @@ class Cycle:
         answered = not self.open or any(m["role"] == "tool" for m in self.given)
         if answered and not any(map(replies, self.given)):
             text = _("The model's last reply is not in the messages that it was handed next.")
+            kept = {each["id"] for m in new if m["role"] == "assistant" for each in m["requests"]}
+            if self.reply and kept & {each["id"] for each in self.reply["requests"]}:
+                text = _("The model's last reply was cut or changed before it was handed back.")
             found.append(Slip("reply_dropped", text, line=self.edits.dropped_at()))
         elif sum(map(replies, new)) > 1:
             text = _("The model's reply was appended more than once.")

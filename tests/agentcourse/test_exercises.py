@@ -107,6 +107,21 @@ def test_where_the_cause_is_not_known_the_verdict_gives_the_facts_and_no_guess(i
     assert verdict.parts.keys() - {"Where"} == {"I tried", "What happened", "Expected"}
 
 
+@pytest.mark.parametrize(
+    ("id", "answer", "words"),
+    [
+        ("03-survive", ["type(error).__name__", "error"], "no message that the tool raised"),
+        ("07-tools", ANSWERS["07-tools"]["wrong"]["the same dict"], "'count_mugs', 'count_mugs'"),
+        ("07-tools", ['": spec', '": spec | {"parameters": {}}'], "differ: `['parameters']`"),
+        ("07-responses", ["+= response.output", "+= response.output[-2:]"], "cut or changed"),
+        ("17-mask", ANSWERS["17-mask"]["unexplained"][1], "0.75, 'No': 0.117"),
+    ],
+)
+def test_the_facts_of_a_verdict_show_what_differs(id, answer, words):
+    parts = verdict_on(id, answer).parts
+    assert words in parts["What happened"] + parts["Expected"]
+
+
 @pytest.mark.parametrize("id", CHECKS)
 @pytest.mark.parametrize(
     "junk", [7.5, "?", [[]], {"a": []}, object(), print, int, lambda *a, **k: a]
