@@ -184,14 +184,12 @@ def doctor() -> None:
 @main.command()
 def local() -> None:
     """Download a small real model (0.8 GB), select it, and try it."""
-    from agentcourse.real.install import install
+    from agentcourse.real.install import install, say
     from agentcourse.real.trying import Trouble
 
     os.chdir(course.course_folder() or Path.cwd())
     try:
-        for said in install():
-            is_one_of_many = said.endswith("%") and not said.endswith("100%")
-            click.echo(said + ("\r" if is_one_of_many else "\n"), nl=False)
+        say(install())
     except (ModelError, Trouble) as error:
         click.echo()
         raise click.ClickException(str(error)) from None

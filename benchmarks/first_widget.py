@@ -58,7 +58,7 @@ def main(rounds: int) -> None:
     cell = nbformat.v4.new_code_cell("import ipywidgets\nipywidgets.IntSlider()")
     bare = {"one.ipynb": to_json(tidied(nbformat.v4.new_notebook(cells=[cell]))).encode()}
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        build_site(Output(Path(scratch, "course"), "site"), None)
+        build_site(Output(Path(scratch, "course"), "site"), None, with_model=True)
         build_lite(Path(scratch, "bare/run"), bare, {})
         launch = {"executable_path": chromium(), "args": NOWHERE_ELSE}
         seen: dict[tuple[str, str], list[tuple[float, float]]] = {}

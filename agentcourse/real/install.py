@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+import click
 from filelock import FileLock, Timeout
 from packaging.requirements import Requirement
 
@@ -25,7 +26,7 @@ CHOICE = f"local:{GRANITE}"
 def install() -> Iterator[str]:
     """Says what each step will do. A line that ends in a percentage is one of many."""
     if not eight_bits.can_run_here():
-        raise Trouble(eight_bits.without_a_wheel())
+        raise Trouble(eight_bits.why_not_here())
     (folder := eight_bits.folder()).mkdir(parents=True, exist_ok=True)
     lock = FileLock(f"{folder}.lock")
     try:
@@ -34,9 +35,9 @@ def install() -> Iterator[str]:
         yield _("Another notebook or terminal is installing it. Waiting for that.")
         lock.acquire()
     try:
-        yield from _add_packages()
-        if not eight_bits.is_whole():
-            yield from _add_weights(folder)
+        yield from add_packages()
+        if not eight_bits.is_whole(folder):
+            yield from add_weights(folder)
         yield select()  # at once, since the model counts as installed from here on
         yield _("Asking it who user 123 is. This takes some seconds.")
         yield "✓ " + try_a_tool_call(LocalModel(GRANITE, bits=8))
@@ -45,7 +46,13 @@ def install() -> Iterator[str]:
     yield _("Done. It needs no network from here on.")
 
 
-def _add_packages() -> Iterator[str]:
+def say(lines: Iterator[str]) -> None:
+    for said in lines:
+        is_one_of_many = said.endswith("%") and not said.endswith("100%")
+        click.echo(said + ("\r" if is_one_of_many else "\n"), nl=False)
+
+
+def add_packages() -> Iterator[str]:
     if all(map(_is_there, map(Requirement, eight_bits.PACKAGES))):
         return
     yield _("Installing ONNX Runtime, which runs the model: about 150 MB, from PyPI.")
@@ -69,7 +76,7 @@ def _is_there(wanted: Requirement) -> bool:
     )
 
 
-def _add_weights(folder: Path) -> Iterator[str]:
+def add_weights(folder: Path, for_a_browser: bool = False) -> Iterator[str]:
     from agentlib.models.local import making
 
     making.check_room(folder)
@@ -77,7 +84,7 @@ def _add_weights(folder: Path) -> Iterator[str]:
     fetching = _("Downloading Granite 4.0 350M from Hugging Face")
     try:
         yield from _counted(fetching, making.fetch(folder))
-        yield from _counted(_("Rounding its weights to 8 bits"), making.make(folder))
+        yield from _counted(_("Rounding its weights to 8 bits"), making.make(folder, for_a_browser))
     except OSError as error:
         text = _("Could not write the model to {folder}: {reason}. Mend that, and try again.")
         raise Trouble(text.format(folder=folder, reason=error.strerror or error)) from None

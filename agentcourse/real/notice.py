@@ -73,12 +73,19 @@ def _cause(question: Json, first: Difference, recorded: list[Json]) -> str:
 
 
 def _without_the_large_model() -> str:
-    if IN_A_BROWSER:
+    if IN_A_BROWSER and not eight_bits.can_run_here():
         text = _(
             "The large model is only a recording, so put back what differs. To try your own "
             "ideas on a live model, install the course on your computer."
         )
         return f"{text} {how_to_install()}"
+    if IN_A_BROWSER:
+        return _(
+            "The large model is only a recording, so put back what differs. To try your own "
+            "ideas on the small real model, import `get_model` from `agentlib.models`, and write "
+            "`get_model()` for `large_model()`. Until that model is here, you get the practice "
+            "model, which only matches words."
+        )
     return _(
         "The large model is only a recording, so put back what differs. To try your own ideas, "
         "import `get_model` from `agentlib.models`, and write `get_model()` for `large_model()`. "
@@ -89,15 +96,12 @@ def _without_the_large_model() -> str:
 
 def _without_granite() -> str:
     undo = _("To go on with the recordings, put back what differs.")
-    if IN_A_BROWSER:
-        live = _(
-            "A browser can't run the model live. For that, install the course on your computer."
-        )
-        live += f" {how_to_install()}"
-    elif is_live_off():
+    if is_live_off():
         live = _("The model can't run live here, because `AGENTCOURSE_LIVE` is `off`.")
     elif not eight_bits.can_run_here():
-        live = eight_bits.without_a_wheel()
+        live = eight_bits.why_not_here()
+        if IN_A_BROWSER:
+            live += f" {_('The model also runs in the installed course.')} {how_to_install()}"
     elif cells().is_watched:
         live = _("For an answer to anything that you type, press “Run the real model here”.")
     else:

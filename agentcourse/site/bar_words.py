@@ -14,6 +14,8 @@ def _controls() -> dict[str, str]:
         "name": _("Your full name"),
         "download": _("Download my work"),
         "load": _("Load my work"),
+        "remove": _("Remove the model"),
+        "removed": _("The real model is gone from this browser. Your work is as it was."),
         "dismiss": _("Close this message"),
         "whyName": _("A hand-in needs your name, so that your lecturer knows whose it is."),
         "withoutName": _("Only keep a copy"),

@@ -11,17 +11,22 @@ from agentcourse.class_setup.options import with_a_class
 from agentcourse.copies.writing import Output
 from agentcourse.course import ORIGINAL, course_folder
 from agentcourse.credit.command import is_sound
+from agentlib import ModelError
 from agentlib.i18n import _
 
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+@click.option("--no-model", is_flag=True, help=_("Leave out the live model, which is 0.5 GB."))
 @with_a_class
-def site(folder: Path) -> None:
+def site(folder: Path, no_model: bool) -> None:
     """Build a static site in FOLDER, on which the course runs in a browser."""
     if not find_spec("jupyterlite_pyodide_kernel"):
         text = _("This needs JupyterLite. Run: pip install {packages}")
         raise click.ClickException(text.format(packages=" ".join(_needed())))
+    from agentcourse.real import install
+    from agentcourse.real.trying import Trouble
+    from agentcourse.site import model
     from agentcourse.site.build import build_site
     from agentcourse.site.fetching import SiteError
 
@@ -37,7 +42,13 @@ def site(folder: Path) -> None:
         raise click.ClickException(_("Nothing was released. Mend what failed, and run this again."))
     click.echo(_("Building. The first time, this fetches a Python for browsers, and its packages."))
     try:
-        build_site(output, found)
+        if not no_model:
+            install.say(model.make())
+    except (ModelError, Trouble) as error:
+        way_out = _("To build the site without the live model, add --no-model.")
+        raise click.ClickException(f"{error} {way_out}") from None
+    try:
+        build_site(output, found, with_model=not no_model)
     except SiteError as error:
         raise click.ClickException(str(error)) from None
     text = _(

@@ -19,6 +19,7 @@ from agentcourse.course import ORIGINAL
 from agentlib.i18n import _
 
 PYODIDE, ZIP_LIBRARY = "pyodide@314.0.8", "fflate@0.8.4"
+ONNX_RUNTIME, TOKENIZERS = "onnxruntime-web@1.31.1", "@huggingface/tokenizers@0.2.0"
 PLATFORM = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "--only-binary=:all:"]
 MARKERS = {
     "sys_platform": "emscripten",
@@ -29,8 +30,8 @@ MARKERS = {
     "python_full_version": "3.14.2",
     "extra": "",
 }
-# The first two are not used at home, and the third has no such wheel in the version that is.
-OWN_PINS = ["micropip==0.11.1", "httpx2-jsfetch==1.0", "rpds-py==2026.12.2"]
+# The first two are not used at home, and the others have no such wheel in the version that is.
+OWN_PINS = ["micropip==0.11.1", "httpx2-jsfetch==1.0", "rpds-py==2026.12.2", "numpy==2.6.0"]
 # The first two are JupyterLab's half of the widgets. The last has no wheel, and is copied.
 NOT_FETCHED = {"widgetsnbextension", "jupyterlab-widgets", "markupsafe"}
 
@@ -56,7 +57,7 @@ def from_npm(package: str) -> Path:
     if not (npm := shutil.which("npm")):
         text = _("The browser's Python is fetched with npm. Install Node.js, and run this again.")
         raise SiteError(text)
-    if not (folder := cache() / package).is_dir():
+    if not (folder := cache() / package.replace("/", "+")).is_dir():
         cache().mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=cache()) as scratch:
             run([npm, "pack", package], Path(scratch))

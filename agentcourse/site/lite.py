@@ -25,15 +25,18 @@ SETTINGS = {
 
 
 def build_lite(
-    out: Path, files: Mapping[str, bytes], packages: Mapping[str, bytes], class_language: str = "en"
+    out: Path, files: Mapping[str, bytes], packages: Mapping[str, bytes], **told: object
 ) -> None:
-    """`files` are what the learner sees. With no `packages`, nothing of the course is added."""
+    """`files` are what the learner sees. With no `packages`, nothing of the course is added.
+
+    The course's extension is `told` the rest.
+    """
     with TemporaryDirectory(prefix="agentcourse-") as name:
         scratch = Path(name)
         for path, content in files.items():
             write_whole(scratch / "files" / path, content)
         extensions = [_installed(each) for each in EXTENSIONS]
-        extensions += [_own_extension(scratch, files, class_language)] if packages else []
+        extensions += [_own_extension(scratch, files, told)] if packages else []
         config = {
             "apps": ["lab"],
             "no_sourcemaps": True,
@@ -64,7 +67,7 @@ def _installed(extension: str) -> Path:
     return next(filter(Path.is_dir, [own, *folders]))
 
 
-def _own_extension(scratch: Path, files: Mapping[str, bytes], class_language: str) -> Path:
+def _own_extension(scratch: Path, files: Mapping[str, bytes], told: Mapping[str, object]) -> Path:
     """Its code is in a folder named after it, so that no browser mixes two releases' modules."""
     library = fetching.from_npm(fetching.ZIP_LIBRARY)
     code = {path.name: path.read_bytes() for path in EXTENSION.iterdir()}
@@ -80,7 +83,7 @@ def _own_extension(scratch: Path, files: Mapping[str, bytes], class_language: st
         "release": _digest(files),
         "folders": sorted({name[:n] for name in files for n, c in enumerate(name) if c == "/"}),
         "languages": {each: bar_words(each) for each in languages()},
-        "classLanguage": class_language,
+        **told,
     }
     _write(folder / "site.json", site)
     return folder.parent

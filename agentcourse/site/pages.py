@@ -24,14 +24,17 @@ from agentlib.views.stage import style
 
 
 def pages(
-    files: Mapping[str, bytes], class_language: str, zip_size: int
+    files: Mapping[str, bytes], class_language: str, zip_size: int, with_model: bool
 ) -> Iterator[tuple[str, str]]:
     """Each is there in every language, if only with its menu translated."""
     names = sorted(filter(READABLE.fullmatch, files))
     for code in languages():
         with in_language(code):
             first = next(name for name in names if name.startswith("notebooks/") and name != INDEX)
-            yield (page := Page(FRONT, files)).address, _front(page, translated(first, code))
+            yield (
+                (page := Page(FRONT, files)).address,
+                _front(page, translated(first, code), with_model),
+            )
             yield (page := Page(INSTALL, files)).address, _install(page, zip_size)
             for page in (Page(name, files) for name in names):
                 if page.name.startswith(f"{CLASS}/"):
@@ -58,7 +61,7 @@ def _notebook(page: Page, name: str) -> Any:
     return nbformat.reads(page.files[name].decode(), as_version=4)
 
 
-def _front(page: Page, first: str) -> str:
+def _front(page: Page, first: str, with_model: bool) -> str:
     opening = _notebook(page, index := translated(INDEX, language()))
     run, edit = hook()
     table = next(p for c in opening.cells for p in c.source.split("\n\n") if p.startswith("| |"))
@@ -76,6 +79,7 @@ def _front(page: Page, first: str) -> str:
         glossary=page.to_read(INDEX, _("Glossary")),
         table=page.prose(table, index),
         own=own,
+        with_model=with_model,
     )
 
 

@@ -20,7 +20,7 @@ RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.
 KERNEL = ("micropip", "ipython", "comm", "ipywidgets")
 # Each lesson needs these, so they are fetched with the kernel. The others wait for an import.
 AT_ONCE = ("jinja2", "pydantic", "docstring-parser", "python-dotenv", "snowballstemmer")
-ON_DEMAND = ("jsonschema", "openai", "beautifulsoup4", "packaging")
+ON_DEMAND = ("jsonschema", "openai", "beautifulsoup4", "packaging", "numpy")
 KERNELS_OWN = "extensions/@jupyterlite/pyodide-kernel-extension/static/pypi"
 RECORDED = "agentcourse/real/recorded/"
 INSTALLED = "/lib/python3.14/site-packages"

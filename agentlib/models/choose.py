@@ -4,8 +4,9 @@ from typing import Any
 
 from agentlib.i18n import _
 from agentlib.messages import Model, ModelError
-from agentlib.models.local import LocalModel
-from agentlib.models.local.loading import require_engine
+from agentlib.models.local import GRANITE, LocalModel, tab
+from agentlib.models.local.eight_bits import is_ready
+from agentlib.models.local.loading import is_live_off, require_engine
 from agentlib.models.practice import PracticeModel
 from agentlib.models.practice.forced import ForcedPracticeModel
 from agentlib.models.served.chat import ChatModel
@@ -22,7 +23,7 @@ LOCAL_OPTIONS = (*PRACTICE_OPTIONS, "max_tokens", "bits")
 
 def get_model(choice: str | None = None, **options: Any) -> Model:
     """The model that AGENTLIB_MODEL names, or `choice`. It never falls back to another."""
-    choice = choice or setting("AGENTLIB_MODEL") or "practice"
+    choice = choice or setting("AGENTLIB_MODEL") or _default()
     kind, _colon, name = (part.strip() for part in choice.partition(":"))
     match kind.lower(), bool(name):
         case "practice", False:
@@ -47,6 +48,11 @@ def get_model(choice: str | None = None, **options: Any) -> Model:
             "local:NAME, ollama:NAME, openai:NAME or chat:NAME."
         ).format(start=choice[:7])
     )
+
+
+def _default() -> str:
+    """At home, the click that installs Granite writes it into .env. The site has no such file."""
+    return f"local:{GRANITE}" if tab.IS_HERE and not is_live_off() and is_ready() else "practice"
 
 
 def _usable(options: dict[str, Any], known: tuple[str, ...], model: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from contextvars import copy_context
 from functools import partial
 from typing import Generic, TypeVar
 
+from agentlib.models.local import tab
 from agentlib.models.streaming import listening
 
 BRIEF = 0.25  # seconds. A quicker model is waited for, so that no click falls into its call.
@@ -28,7 +29,9 @@ class Call(Generic[T]):
 
     def start(self, tell: Callable[[], object], wait: bool) -> None:
         """`tell` is called in this thread, after each piece of text and at the end."""
-        if wait or not self._make_in_a_thread(tell):
+        if tab.IS_HERE and not wait:  # it has no threads, but a task can wait as a thread does
+            self._task = asyncio.ensure_future(self._make_as_a_task(tell))
+        elif wait or not self._make_in_a_thread(tell):
             self._make(tell)
         elif self.outcome.done():
             tell()
@@ -50,13 +53,16 @@ class Call(Generic[T]):
             self.outcome.set_exception(problem)
         tell()
 
+    async def _make_as_a_task(self, tell: Callable[[], object]) -> None:
+        self._make(tell)
+
     def _make_in_a_thread(self, tell: Callable[[], object]) -> bool:
         try:
             later = partial(asyncio.get_running_loop().call_soon_threadsafe, tell)
             work = partial(copy_context().run, self._make, later)
             thread = threading.Thread(target=work, daemon=True)
             thread.start()
-        except RuntimeError:  # a script has no event loop, and a browser's Python no threads
+        except RuntimeError:  # a script has no event loop
             return False
         thread.join(BRIEF)
         return True

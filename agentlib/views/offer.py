@@ -1,6 +1,7 @@
 """*Run the real model here*: a button that runs `agentcourse local`, and shows how far it is.
 
-That is a process of its own. So Stop can end it at any point, and it can't crash the kernel.
+That is a process of its own. So Stop can end it at any point, and it can't crash the kernel. On the
+course's site, the page fetches the model instead.
 """
 
 import importlib
@@ -11,6 +12,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
+from functools import partial
 
 import ipywidgets as widgets
 
@@ -18,7 +20,7 @@ from agentlib.i18n import _, language
 from agentlib.loop import Agent
 from agentlib.messages import Model, ModelError
 from agentlib.models import LocalModel, PracticeModel
-from agentlib.models.local import GRANITE
+from agentlib.models.local import GRANITE, tab
 from agentlib.models.local.eight_bits import can_run_here
 from agentlib.models.local.loading import is_granite_installed, is_live_off
 from agentlib.models.streaming import pass_on
@@ -47,9 +49,10 @@ class Offer(Widget):
         self._then = then
         self._call: Call[None] | None = None
         self._process: subprocess.Popen[str] | None = None
-        self._start = self.button(
-            _("Run the real model here (0.8 GB, once)"), self.start, "primary"
-        )
+        words = _("Run the real model here (0.8 GB, once)")
+        if tab.IS_HERE:
+            words = _("Run the real model here (0.5 GB, once)")
+        self._start = self.button(words, self.start, "primary")
         self._stop = self.button("■ " + _("Stop the download"), self.stop)
         self._bar = named(widgets.IntProgress(), _("Progress"))
         self._row = controls(self._start)
@@ -63,8 +66,9 @@ class Offer(Widget):
             can_be_had = can_be_had and not is_granite_installed()
         if can_be_had and not self._call:
             self._row.children = [self._start]
-        self.layout.display = None if can_be_had or self._call else "none"
-        return self.layout.display is None
+        is_shown = bool(can_be_had or self._call)
+        self.layout.display = "flex" if is_shown else "none"  # the site's kernel can't send a None
+        return is_shown
 
     def appear_beside(self, model: Model, run: Run | None) -> None:
         """Granite's recordings, the word matcher, and any model that has had no reply to play."""
@@ -75,32 +79,17 @@ class Offer(Widget):
     def start(self) -> None:
         if self._call:
             return
-        self._process = process = subprocess.Popen(
-            COMMAND,
-            env=os.environ | {"AGENTLIB_LANG": language(), "PYTHONIOENCODING": "utf-8"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            start_new_session=True,  # or interrupting any cell would end it
-        )
+        self._process = process = None if tab.IS_HERE else _installer()
         self._row.children, self._bar.value = [self._stop, self._bar], 0
         self.say(_("Starting. You can go on with the lesson meanwhile."))
-        call = self._call = Call(lambda: _follow(process))
+        call = self._call = Call(partial(_follow, process) if process else tab.download)
         call.start(self.guarded(lambda: self._heard(call)), wait=False)
 
     def stop(self) -> None:
-        import psutil  # type: ignore[import-untyped]
-
-        if not (self._call and self._process):
+        if not self._call:
             return
-        self._call, family = None, []
-        with suppress(psutil.Error):
-            family = psutil.Process(self._process.pid).children(recursive=True)
-        for process in [self._process, *family]:
-            with suppress(psutil.Error):
-                process.kill()
+        call, self._call = self._call, None
+        _kill(self._process) if self._process else call.give_up()
         self._row.children = [self._start]
         self.say(_("Stopped. What was fetched is kept, and the button goes on from there."))
 
@@ -123,6 +112,30 @@ class Offer(Widget):
     def static_forms(self) -> dict[str, str]:
         text = _("For a button to install the real model, run the cells above and then this one.")
         return {"text/html": render("notice.html", text=text), "text/plain": text}
+
+
+def _installer() -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        COMMAND,
+        env=os.environ | {"AGENTLIB_LANG": language(), "PYTHONIOENCODING": "utf-8"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=True,  # or interrupting any cell would end it
+    )
+
+
+def _kill(installer: "subprocess.Popen[str]") -> None:
+    import psutil  # type: ignore[import-untyped]
+
+    family = []
+    with suppress(psutil.Error):
+        family = psutil.Process(installer.pid).children(recursive=True)
+    for process in [installer, *family]:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 def _follow(process: "subprocess.Popen[str]") -> None:

@@ -41,6 +41,7 @@ class Host:
 
     def __init__(self, folder):
         self.folder, self.sent, self.missing = folder, [], []
+        self.spoils = None  # says which files arrive with wrong bytes
 
     @contextmanager
     def serving(self):
@@ -58,7 +59,7 @@ class Host:
 
             def copyfile(self, source, target):
                 host.sent.append((self.path, len(content := source.read())))
-                target.write(content)
+                target.write(content[::-1] if host.spoils and host.spoils(self.path) else content)
 
             def send_error(self, code, *rest):
                 host.missing.append(self.path)

@@ -34,7 +34,9 @@ def downloaded(lite, path):
 def test_a_learner_works_comes_back_and_hands_in(browser, can_build, expect, tmp_path, monkeypatch):
     own, site = example_class(tmp_path / "mine"), tmp_path / "site"
     edit(own / "class.toml", 'language = "en"', 'language = "es"')
-    command("site", site, "--class", own)
+    command("site", site, "--class", own, "--no-model")
+    assert not (site / "run/model").exists()
+    assert "real model included" not in (site / "index.html").read_text("utf-8")
     asked = set()
 
     def visit(profile):
@@ -84,7 +86,7 @@ def test_a_learner_works_comes_back_and_hands_in(browser, can_build, expect, tmp
         # The browser is closed, and the lecturer publishes a new release.
         edit(own / "solutions/weather.ipynb", "Say what would work", "Say what will work")
         theirs = {".git/HEAD": b"ref", "CNAME": b"course.example.edu", "slides/1.pdf": b"%PDF"}
-        command("site", put(site, theirs), "--class", own)
+        command("site", put(site, theirs), "--class", own, "--no-model")
         assert theirs.items() <= contents(site).items()
         with visit("laptop") as context:
             lite = Lite(page := context.new_page(), host.url).open(WEATHER)
@@ -129,6 +131,7 @@ def test_a_phone_opens_the_spanish_index_and_is_told_what_a_browser_lacks(
 ):
     with Host(plain_site).serving() as host, offline_browser.new_page(viewport=PHONE) as page:
         lite = Lite(page, host.url)
+        page.add_init_script("Object.defineProperty(navigator, 'deviceMemory', { value: 2 })")
         page.goto(f"{host.url}index.es.html")
         page.get_by_role("link", name="Tu progreso").click()
         assert "ejercicios" in lite.ready().says("__import__('agentcourse').progress()")
@@ -146,7 +149,7 @@ def test_a_phone_opens_the_spanish_index_and_is_told_what_a_browser_lacks(
         assert "on your computer" in lite.says("import threading; threading.Thread().start()")
         unrecorded = "from agentcourse import real_model\nfrom agentlib import Agent\n"
         said = lite.says(f"{unrecorded}Agent(real_model(), []).run('Sing.').detail")
-        assert "A browser can't run the model live" in said and f"{host.url}install.html" in said
+        assert "needs 4 GB of memory" in said and f"{host.url}install.html" in said
 
         assert "start.py" not in lite.edit("README.md").text()
         with page.expect_popup() as opened:

@@ -24,13 +24,14 @@ export class Bar {
   #picker = made("input", { type: "file", accept: ".zip", hidden: true });
   #download = made("button", { className: ACCEPT });
   #load = made("button", { className: REJECT });
+  #remove = made("button", { className: REJECT, hidden: true });
   #node = made("header", { className: "al-work" });
   #said = null; // the news, as a key and its values
 
-  constructor(app, languages, classLanguage, work, risk) {
-    Object.assign(this, { languages, classLanguage, work, risk });
+  constructor(app, languages, classLanguage, work, risk, model) {
+    Object.assign(this, { languages, classLanguage, work, risk, model });
     const news = made("p", {}, this.#news, this.#dismiss);
-    this.#node.append(this.#home, this.#state, this.#name, this.#download, this.#load, this.#picker, news);
+    this.#node.append(this.#home, this.#state, this.#name, this.#download, this.#load, this.#remove, this.#picker, news);
     this.#listen();
     this.#follow(new URLSearchParams(location.search).get("path") ?? "");
     app.shell.currentChanged.connect((shell, { newValue }) => newValue?.context && this.#follow(newValue.context.path));
@@ -57,7 +58,7 @@ export class Bar {
   }
 
   #listen() {
-    const { work, risk } = this;
+    const { work, risk, model } = this;
     risk.addEventListener("change", () => {
       if (risk.state === "newWork" && this.#said?.[0] === "downloaded") this.#said = null;
       this.#draw();
@@ -69,6 +70,10 @@ export class Bar {
     this.#name.oninput = () => remember(NAME, this.#name.value);
     this.#download.onclick = () => this.telling(() => this.#downloaded());
     this.#load.onclick = () => this.#picker.click();
+    this.#remove.onclick = () => this.telling(() => model.remove().then(() => ["removed"]));
+    const showRemove = async () => (this.#remove.hidden = !(await model.isStored()));
+    model.onChange(showRemove);
+    showRemove();
     this.#picker.onchange = () => this.telling(() => this.#loaded());
     // The README's link to a page of the site, which JupyterLab would look for among the files.
     addEventListener("click", (event) => {
@@ -97,6 +102,7 @@ export class Bar {
     this.#name.placeholder = this.#name.ariaLabel = this.say("name");
     this.#download.textContent = this.say("download");
     this.#load.textContent = this.say("load");
+    this.#remove.textContent = this.say("remove");
     this.#dismiss.ariaLabel = this.say("dismiss");
     this.#draw();
   }

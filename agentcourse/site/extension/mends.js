@@ -2,7 +2,7 @@
 import { PROGRESS, withLinesJoined } from "./store.js";
 import { withPasses } from "./work.js";
 
-const SAVED = ".saved-files"; // no file, but the list of the learner's own, for Python to read
+const SAVED = ".saved-files"; // the list of the learner's own
 
 function around(owner, name, wrapper) {
   const inner = owner[name].bind(owner);
@@ -56,10 +56,17 @@ export function mendDrive(store, documents, folders, refusal) {
     return file;
   });
 
-  around(contents, "get", async (inner, path, options) => {
-    if (path !== `/${SAVED}`) return inner(path, options);
+  tellPython(contents, SAVED, async () => {
     await documents.saveAll();
-    const content = JSON.stringify(await store.paths());
+    return store.paths();
+  });
+}
+
+/** Python reads a file of this name, which is nowhere, and gets the answer as JSON. */
+export function tellPython(contents, name, answer) {
+  around(contents, "get", async (inner, path, options) => {
+    if (path !== `/${name}`) return inner(path, options);
+    const content = JSON.stringify(await answer());
     return { path, type: "file", format: "text", content, size: new Blob([content]).size };
   });
 }

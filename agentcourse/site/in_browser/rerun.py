@@ -22,6 +22,7 @@ from agentcourse.class_setup import folder as classes
 from agentcourse.learning import progress_file
 from agentcourse.learning.exercises import exercise
 from agentcourse.site.in_browser.watchdog import WATCHDOG
+from agentlib.models.local.loading import LIVE
 from agentlib.support.files import write_whole
 
 DRIVE = Path("/drive")  # where the kernel sees the learner's files
@@ -35,7 +36,7 @@ def passed_by(
 ) -> set[str]:
     """An exercise counts in a notebook that has a cell tagged for it."""
     passed: set[str] = set()
-    settings = {progress_file.SETTING: "off", classes.SETTING: str(found.file)}
+    settings = {progress_file.SETTING: "off", LIVE: "off", classes.SETTING: str(found.file)}
     for name in (name for name in files if name.endswith(".ipynb")):
         cells = _code_cells(files[name])
         if ids := {id for _code, tags in cells for id in tags if id in wanted} - passed:

@@ -10,6 +10,8 @@ from typing import Any
 
 from agentlib.i18n import _
 from agentlib.messages import ModelError
+from agentlib.models.local import tab
+from agentlib.models.local.eight_bits import is_ready
 from agentlib.models.local.loading import loaded
 from agentlib.models.local.mask import Mask
 from agentlib.models.local.network import Network
@@ -24,7 +26,7 @@ _one_at_a_time = threading.Lock()  # a call that was given up on may still be on
 
 
 def answer(question: Json, bits: int | None) -> Json:
-    with _one_at_a_time:
+    with tab.alone() if tab.IS_HERE and is_ready() else _one_at_a_time:
         network, template = loaded(question["model"], bits)
         pass_on("")
         read = template.text(question["messages"], question["tools"])

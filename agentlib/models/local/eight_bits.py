@@ -10,6 +10,7 @@ from pathlib import Path
 
 from agentlib.i18n import _
 from agentlib.messages import ModelError
+from agentlib.models.local import tab
 from agentlib.models.settings import setting
 
 NAME = "granite-4.0-350m-8bit-1"  # a new number, whenever graph.py would make other files
@@ -31,14 +32,18 @@ def folder() -> Path:
 def has_wheel(system: str, machine: str, python: tuple[int, int], macos: str = "") -> bool:
     """Whether ONNX Runtime is built for this computer. Older Macs get an older release of it."""
     is_old_mac = system == "darwin" and (machine == "x86_64" or macos.startswith("13"))
-    return system != "emscripten" and python <= (3, 13 if is_old_mac else 14)
+    return python <= (3, 13 if is_old_mac else 14)
 
 
 def can_run_here() -> bool:
+    if tab.IS_HERE:
+        return not tab.state()["obstacle"]
     return has_wheel(sys.platform, platform.machine(), sys.version_info[:2], platform.mac_ver()[0])
 
 
-def without_a_wheel() -> str:
+def why_not_here() -> str:
+    if tab.IS_HERE:
+        return tab.in_words(tab.state()["obstacle"])
     return _(
         "To run live, the model needs ONNX Runtime, which has no build for this Python on this "
         "computer. Use Python 3.13, or a model from Ollama: `docs/models.md` says how."
@@ -46,6 +51,8 @@ def without_a_wheel() -> str:
 
 
 def is_ready() -> bool:
+    if tab.IS_HERE:
+        return bool(tab.state()["ready"])
     return bool(find_spec("onnxruntime") and find_spec("tokenizers")) and is_made()
 
 
@@ -58,20 +65,20 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def is_whole() -> bool:
+def is_whole(folder: Path) -> bool:
     """A changed byte would give wrong answers, and no error. A damaged copy counts as unmade."""
     with suppress(FileNotFoundError, ValueError, TypeError):
-        sums = json.loads((folder() / SUMS).read_bytes())
-        if WEIGHTS in sums and all(digest(folder() / n) == sha for n, sha in sums.items()):
+        sums = json.loads((folder / SUMS).read_bytes())
+        if WEIGHTS in sums and all(digest(folder / n) == sha for n, sha in sums.items()):
             return True
     with suppress(OSError):
-        (folder() / SUMS).unlink()
+        (folder / SUMS).unlink()
     return False
 
 
 def checked_folder() -> Path:
     try:
-        if is_whole():
+        if is_whole(folder()):
             return folder()
     except OSError as error:
         text = _("The real model's files can't be read: {reason}")
@@ -81,6 +88,9 @@ def checked_folder() -> Path:
 
 
 def how() -> str:
+    if tab.IS_HERE:
+        button = _("Press “Run the real model here” in a console or a chat.")
+        return button if can_run_here() else why_not_here()
     text = _(
         "Press “Run the real model here” in a console or a chat, or type `{command}` in a terminal."
     )

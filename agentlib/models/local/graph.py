@@ -21,12 +21,14 @@ RUNTIMES_OWN = "com.microsoft"  # the operators that are not in the ONNX standar
 FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
 
 
-def convert(source: Path, graph_file: Path, weights_file: Path) -> Iterator[float]:
+def convert(
+    source: Path, graph_file: Path, weights_file: Path, for_a_browser: bool = False
+) -> Iterator[float]:
     """From IBM's files in `source`. Yields the share that is done."""
     config = json.loads((source / "config.json").read_bytes())
     layers = config["num_hidden_layers"]
     with safe_open(source / "model.safetensors", "np") as stored, weights_file.open("wb") as file:
-        graph = Graph(config, stored, file)
+        graph = (BrowsersGraph if for_a_browser else Graph)(config, stored, file)
         state = graph.embed()
         for number in range(layers):
             yield number / layers
@@ -174,3 +176,14 @@ class Graph:
         tensor.name = f"constant.{len(self._constants)}"
         self._constants.append(tensor)
         return str(tensor.name)
+
+
+class BrowsersGraph(Graph):
+    def _product_of_bytes(self, rows: str, codes: str, steps: str) -> str:
+        """A browser is too slow for a second product. But it can't overflow, so it uses 8 bits."""
+        node, one, zero = self._node, self._number(1), self._number(128, np.uint8)
+        largest = node("ReduceMax", node("Abs", rows), self._sizes(-1))
+        step = node("Div", largest, self._number(127))
+        once = node("QuantizeLinear", node("Div", rows, step), one, zero)
+        result = node("MatMulIntegerToFloat", once, codes, one, steps, zero, domain=RUNTIMES_OWN)
+        return node("Mul", result, step)

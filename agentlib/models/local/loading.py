@@ -1,12 +1,12 @@
 """Choose a model's engine, and load it once."""
 
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from agentlib.i18n import _
 from agentlib.messages import ModelError
-from agentlib.models.local import eight_bits, vocabulary, weights
+from agentlib.models.local import eight_bits, tab, vocabulary, weights
 from agentlib.models.local.template import Template
 from agentlib.models.local.weights import GRANITE
 
@@ -41,11 +41,20 @@ def loaded(name: str, bits: int | None) -> tuple["Network", Template]:
     if is_in_eight_bits(name, bits):
         if not eight_bits.is_ready():
             raise ModelError(_("The small real model is not installed.") + " " + eight_bits.how())
-        return _load(name, 8)
+        return _load_in_a_tab() if tab.IS_HERE else _load(name, 8)
     weights.require_torch()
     from agentlib.models.local.with_torch import hardware  # torch takes seconds to load
 
     return _load(name, bits or hardware()[1])
+
+
+@cache
+def _load_in_a_tab() -> tuple["Network", Template]:
+    from agentlib.models.local.network import Network
+    from agentlib.models.local.with_tab import TabEngine
+
+    network = Network(engine := TabEngine(), engine.vocabulary())
+    return network, Template(GRANITE, network.vocabulary)
 
 
 @lru_cache(maxsize=2)  # running a cell again must not load gigabytes again

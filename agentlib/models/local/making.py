@@ -78,10 +78,10 @@ def _download(path: Path, sha256: str) -> Iterator[int]:
         yield from _download(path, sha256)
 
 
-def make(folder: Path) -> Iterator[float]:
+def make(folder: Path, for_a_browser: bool = False) -> Iterator[float]:
     from agentlib.models.local.graph import convert
 
-    yield from convert(folder, folder / GRAPH, folder / WEIGHTS)
+    yield from convert(folder, folder / GRAPH, folder / WEIGHTS, for_a_browser)
     sums = {name: digest(folder / name) for name in sorted({*FILES, GRAPH, WEIGHTS} - {ORIGINAL})}
     (draft := folder / "draft.json").write_text(json.dumps(sums), "utf-8")
     draft.replace(folder / SUMS)

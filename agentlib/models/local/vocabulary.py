@@ -26,22 +26,37 @@ class Vocabulary(NamedTuple):
 
 def granites(folder: Path) -> Vocabulary:
     """From IBM's files, as transformers would read them."""
-    from jinja2.sandbox import ImmutableSandboxedEnvironment
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
-    config = json.loads((folder / "config.json").read_bytes())
-    jinja = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
-    jinja.filters["tojson"] = partial(json.dumps, ensure_ascii=False)  # Jinja's own is for HTML
-    template = jinja.from_string((folder / "chat_template.jinja").read_text("utf-8"))
-    render = partial(template.render, add_generation_prompt=True)
     added = tokenizer.get_added_tokens_decoder()
-    return Vocabulary(
+    return of_granite(
         encode=lambda text: tokenizer.encode(text, add_special_tokens=False).ids,
         decode=partial(tokenizer.decode, skip_special_tokens=False),
+        special={number: token.content for number, token in added.items() if token.special},
+        config=json.loads((folder / "config.json").read_bytes()),
+        template=(folder / "chat_template.jinja").read_text("utf-8"),
+    )
+
+
+def of_granite(
+    encode: Callable[[str], list[int]],
+    decode: Callable[[list[int]], str],
+    special: dict[int, str],
+    config: Json,
+    template: str,
+) -> Vocabulary:
+    from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+    jinja = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
+    jinja.filters["tojson"] = partial(json.dumps, ensure_ascii=False)  # Jinja's own is for HTML
+    render = partial(jinja.from_string(template).render, add_generation_prompt=True)
+    return Vocabulary(
+        encode=encode,
+        decode=decode,
         render=lambda turns, tools: render(messages=turns, tools=tools),
         can_chat=True,
-        special={number: token.content for number, token in added.items() if token.special},
+        special=special,
         ends={config["eos_token_id"]},
         window=config["max_position_embeddings"],
     )

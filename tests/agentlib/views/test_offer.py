@@ -37,7 +37,7 @@ def installer(monkeypatch, tmp_path):
 
 
 def is_shown(widget):
-    return widget.offer.layout.display is None
+    return widget.offer.layout.display != "none"
 
 
 @pytest.mark.parametrize("kind", [Console, Chat])
