@@ -20,7 +20,7 @@ stepper
 """
 # A task that is queued from an animation frame runs once that frame has been painted.
 TIME_A_CLICK = """button => new Promise(resolve => {
-    const screen = button.closest(".widget-vbox").querySelector(".al-screen");
+    const screen = button.closest(".widget-vbox").querySelector(".al-controls ~ .al-screen");
     const start = performance.now();
     new MutationObserver((changes, observer) => {
         observer.disconnect();

@@ -29,12 +29,15 @@ def test_its_tokens_are_estimates_and_it_has_no_chances():
         chances(large_model(), Kitchen().tools, "Make soup.")
 
 
-@pytest.mark.parametrize("in_a_browser", [False, True])
-def test_anything_else_gets_a_notice_of_what_differs_and_of_a_way_on(in_a_browser, monkeypatch):
+@pytest.mark.parametrize(("in_a_browser", "live"), [(False, True), (True, True), (True, False)])
+def test_anything_else_gets_a_notice_of_what_differs_and_of_a_way_on(
+    in_a_browser, live, monkeypatch
+):
     monkeypatch.setattr(notice, "IN_A_BROWSER", in_a_browser)
+    monkeypatch.setattr(notice.eight_bits, "can_run_here", lambda: live)
     run = soup("Make soup")
     assert run.stop == "unrecorded" and "“Make soup⟦.⟧”" in run.detail
-    assert ("get_model()" in html(run)) != in_a_browser and "start.py local" not in run.detail
+    assert ("get_model()" in html(run)) == live and "start.py local" not in run.detail
     with pytest.raises(ModelError, match="only a recording"):
         large_model()([{"role": "user", "content": "Hello"}], [])
 

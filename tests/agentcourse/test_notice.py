@@ -112,7 +112,7 @@ def test_a_direct_call_draws_it_once():
         ("on", True, False, "python start.py local"),
         ("off", True, False, "AGENTCOURSE_LIVE"),
         ("on", False, False, "Ollama"),
-        ("on", False, True, "install the course"),
+        ("on", False, True, "install.html"),
     ],
 )
 def test_the_advice_is_what_works_here(live, has_a_wheel, in_a_browser, advice, monkeypatch):
