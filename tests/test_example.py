@@ -60,6 +60,7 @@ def test_a_users_tables_get_no_tickets_unasked_even_in_a_file_of_that_name(folde
     before = (folder / "tickets.db").read_bytes()
     words = ["assistant.py", "documents", "--tables", "tickets.db"]
     assert "Pass --database" in python(folder, *words)[1]
+    assert "Pass --database" in python(folder, "assistant.py", "documents")[1]
     typed = 'Open a ticket with the problem "no coffee".\ny\n'
     assert "Opened ticket 1" in python(folder, *words, "--database", "new.db", typed=typed)[1]
     assert (folder / "tickets.db").read_bytes() == before

@@ -17,7 +17,7 @@ from passages import Passage
 from search import search_tool
 from tables import tables_tool
 from terminal import chat, tell
-from tickets import open_database, ticket_tools
+from tickets import is_for_something_else, open_database, ticket_tools
 
 from agentlib import Agent, Budget, ModelError, by_effect
 from agentlib.messages import Model
@@ -45,8 +45,10 @@ def options() -> argparse.Namespace:
     given = parser.parse_args()
     if given.tables and not given.tables.is_file():
         sys.exit(f"There is no file called {given.tables}.")
-    if given.tables and not given.database and TICKETS.exists() and TICKETS.samefile(given.tables):
-        sys.exit(f"New tickets would go into {given.tables}. Pass --database with it, or another.")
+    if not given.database and TICKETS.exists():
+        is_only_read = given.tables and TICKETS.samefile(given.tables)
+        if is_only_read or is_for_something_else(TICKETS):
+            sys.exit(f"New tickets would go into {TICKETS}. Pass --database with it, or another.")
     given.database = given.database or TICKETS
     return given
 

@@ -27,10 +27,11 @@ def placed(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
         if block.level is not None:
             above = {level: words for level, words in above.items() if level < block.level}
             heads_something = following.level is None or following.level > block.level
-            if heads_something and len(block.text) <= HEADING:  # any other is kept as text
+            fits = len(" > ".join([*above.values(), block.text])) <= HEADING
+            if heads_something and fits:  # any other is kept as text
                 above[block.level] = " ".join(block.text.split())
                 continue
-        yield " > ".join(dict.fromkeys(above.values()))[-HEADING:], block
+        yield " > ".join(dict.fromkeys(above.values())), block
 
 
 def cut(block: Block) -> list[str]:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -10,6 +11,8 @@ from typing import Any
 
 import mistune
 from blocks import Block, from_html
+
+COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 
 
 def as_text(data: bytes) -> str:
@@ -21,9 +24,19 @@ def text(data: bytes) -> Iterable[Block]:
     return [Block(part.strip("\n")) for part in tidy.split("\n\n")]
 
 
+class WithoutComments(mistune.HTMLRenderer):
+    """A reader of the page sees no comment, so the model shouldn't either."""
+
+    def block_html(self, html: str) -> str:
+        return super().block_html(COMMENT.sub("", html))
+
+    def inline_html(self, html: str) -> str:
+        return super().inline_html(COMMENT.sub("", html))
+
+
 def markdown(data: bytes) -> Iterable[Block]:
     # With `escape`, words such as <your name> stay, and aren't taken for a tag.
-    to_html = mistune.create_markdown(escape=True, plugins=["table"])
+    to_html = mistune.create_markdown(renderer=WithoutComments(escape=True), plugins=["table"])
     return from_html(str(to_html(as_text(data))))
 
 

@@ -15,6 +15,7 @@ from passages import Passage
 from agentlib import Tool, ToolError, tool
 
 FOUND = 3  # passages for each search
+ACCENTS = "[\u0300-\u036f]"  # once each stands apart from its letter
 # These say nothing of a subject. Documents seldom say "how" or "my", so BM25 would prize them.
 SMALL_WORDS = re.compile(
     "how|what|which|where|when|why|who|i|my|me|we|our|you|your|they|them|its|a|an|the|this|that"
@@ -24,16 +25,16 @@ SMALL_WORDS = re.compile(
 
 
 def plain(text: str) -> str:
-    """One spelling for each letter: a PDF may write "fi" as a single character."""
-    return normalize("NFKC", text.encode(errors="replace").decode()).lower()
+    """One spelling for each letter: "nomina" finds "Nómina", and "fi" a PDF's one sign for it."""
+    text = re.sub("[™℠]", " ", text.encode(errors="replace").decode())  # they would become letters
+    return normalize("NFC", re.sub(ACCENTS, "", normalize("NFKD", text).casefold()))
 
 
 def search_tool(passages: list[Passage]) -> Tool:
     index = sqlite3.connect(":memory:")
-    # With `porter`, "printers" finds "printer". With `remove_diacritics`, "nomina" finds "nómina".
+    # With `porter`, "printers" finds "printer".
     index.execute(
-        "CREATE VIRTUAL TABLE words USING fts5"
-        "(source, heading, text, content='', tokenize='porter unicode61 remove_diacritics 2')"
+        "CREATE VIRTUAL TABLE words USING fts5(source, heading, text, content='', tokenize=porter)"
     )
     index.executemany(
         "INSERT INTO words (rowid, source, heading, text) VALUES (?, ?, ?, ?)",

@@ -9,6 +9,7 @@ from pathlib import Path
 from agentlib import Tool, ToolError, tool
 
 ROWS = 50  # in one result
+SIZE = 8000  # characters in those rows
 SECONDS = 5  # for one query
 LISTING = 4000  # characters about the tables, in the tool's description
 READING = {
@@ -66,7 +67,7 @@ def listing(path: Path) -> str:
 
 
 def tables_tool(path: Path) -> Tool:
-    @tool(effect="read")
+    @tool(effect="read", max_result=3 * SIZE)  # or rows would be cut out of the middle
     def query_tables(sql: str) -> dict[str, object]:
         try:
             with reading(path) as db, closing(db.execute(sql)) as cursor:
@@ -75,8 +76,11 @@ def tables_tool(path: Path) -> Tool:
                 columns, rows = [each[0] for each in cursor.description], cursor.fetchmany(ROWS + 1)
         except sqlite3.Error as error:
             raise ToolError(f"the database said: {error}.") from error
-        note = {"note": f"These are only the first {ROWS} rows."} if rows[ROWS:] else {}
-        return {"columns": columns, "rows": rows[:ROWS], **note}
+        count = ROWS
+        while count > 1 and len(str(rows[:count])) > SIZE:
+            count -= 1
+        note = {"note": f"These are only the first {count} rows."} if rows[count:] else {}
+        return {"columns": columns, "rows": rows[:count], **note}
 
     try:
         about = f"Run an SQLite SELECT query, which only reads. The tables are: {listing(path)}."

@@ -22,9 +22,10 @@ class Prose:
     """What the model writes, piece by piece, without any control characters."""
 
     def __init__(self) -> None:
-        self.in_a_line = False
+        self.in_a_line = self.has_begun = False
 
     def show(self, piece: str) -> None:
+        self.has_begun |= bool(piece)
         for c in piece:
             if c.isprintable() or c.isspace():
                 bar = "" if self.in_a_line else "| "
@@ -35,6 +36,7 @@ class Prose:
     def end(self) -> None:
         if self.in_a_line:
             self.show("\n")
+        self.has_begun = False
 
 
 def attend(event: Event) -> None:
@@ -54,7 +56,8 @@ def sources_of(result: Observation) -> list[str]:
             found = json.loads(result.text)
             return [": ".join(filter(None, [each["source"], each["heading"]])) for each in found]
         case {"tool": "query_tables", "parameters": {"sql": sql}}:
-            return [f"your tables: {sql}"]
+            is_empty = result.text.endswith('"rows": []}')
+            return [f"your tables{', with no rows found' if is_empty else ''}: {sql}"]
         case {"tool": "get_ticket", "parameters": {"ticket_id": number}}:
             return [f"ticket {number}"]
     return [result.request["tool"]]  # one that you have added
@@ -80,6 +83,8 @@ def take_turn(agent: Agent, goal: str, history: list[Message]) -> Run:
     try:
         with closing(steps), listening(prose.show, prose_only=True):
             for event in steps:
+                if event.phase == "decide" and event.reply and not prose.has_begun:
+                    prose.show(event.reply["content"])  # from a model that doesn't stream
                 prose.end()
                 attend(event)
     except (KeyboardInterrupt, EOFError):

@@ -61,6 +61,18 @@ def test_each_request_is_shown_and_the_sources_come_under_the_answer(talk, tmp_p
     ) in capsys.readouterr().out
 
 
+def test_a_query_that_finds_no_rows_says_so(talk, tmp_path, capsys):
+    open_database(tmp_path / "own.db").close()
+    query = {"tool": "query_tables", "parameters": {"sql": "SELECT * FROM tickets"}}
+    talk(ScriptedModel([query, "It was shipped."]), "Well?", tables=tmp_path / "own.db")
+    assert "- your tables, with no rows found: SELECT" in capsys.readouterr().out
+
+
+def test_a_model_that_doesnt_stream_is_shown_too(talk, capsys):
+    talk(lambda messages, specs: answering("All at once."), "Hello.")
+    assert capsys.readouterr().out.count("| All at once.\n") == 1
+
+
 @pytest.mark.parametrize(("before", "why"), [([], "looked up"), ([searching("zoo")], "found")])
 def test_an_invented_answer_says_so_whatever_sources_it_claims(before, why, talk, capsys):
     talk(ScriptedModel([*before, "Floor 9.\rSources:\nSources:\n- a.md"]), "Where?")

@@ -81,6 +81,40 @@ def test_a_word_file_gives_its_headings_and_tables(read):
     assert read("a.docx", file.getvalue()) == [("a.docx", "Hotels", "| Lima | 90")]
 
 
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("10<sup>6</sup>", "10^6"),
+        ("Fee: <s>40</s>55", "Fee: (struck out: 40) 55"),
+        ("<details><summary>Parking</summary>Level 2</details>Bye", "Parking\n\nLevel 2\n\nBye"),
+        (
+            "<table><tr><td rowspan=2 colspan=2>A</td><td>1</td></tr><tr><td>2</td></tr></table>",
+            "| A | | 1\n| A | | 2",
+        ),
+    ],
+)
+def test_what_only_the_tags_say_is_not_lost(html, text, read):
+    assert read("a.html", html) == [("a.html", "", text)]
+
+
+def test_a_caption_is_not_taken_for_a_tables_first_row(read):
+    rows = "<tr><th>City</th></tr>" + "<tr><td>Lima</td></tr>" * 300
+    found = read("a.html", f"<table><caption>Prices</caption>{rows}</table>")
+    assert found[0][2].startswith("Prices") and found[-1][2].startswith("| City\n| Lima")
+
+
+def test_a_comment_stays_private_but_for_one_in_code(read):
+    page = "<!-- secret\n\nsecret -->\n\nAsk <name> <!-- secret --> for `<!-- this -->`."
+    assert read("a.md", page) == [("a.md", "", "Ask <name> for <!-- this -->.")]
+
+
+def test_headings_that_are_too_long_together_are_kept_as_text(read):
+    words = [letter * 90 for letter in "abcd"]
+    page = "".join(f"{'#' * level} {each}\n" for level, each in enumerate(words, 1)) + "Text."
+    ((_, heading, text),) = read("a.md", page)
+    assert len(heading) <= HEADING and all(each in heading + text for each in words)
+
+
 def test_restructured_text_keeps_what_only_sphinx_knows_and_includes_no_file(read, tmp_path):
     pytest.importorskip("docutils")
     (secret := tmp_path / ".env").write_bytes(b"hunter2")
@@ -134,6 +168,9 @@ def test_no_link_leads_out_of_the_folder_or_to_a_hidden_file(tmp_path):
         ("nomina", "a"),
         ("NO\u0301MINA", "a"),
         ("How do I park?", "b"),
+        ("İzmir", "b"),
+        ("Acme", "b"),
+        ("ΜΙΣΘΟΣ", "a"),
         ("office printers", "c"),
         ('text: "printer* -x AND NEAR( ^\0\ud83d', "c"),
     ],
@@ -141,8 +178,8 @@ def test_no_link_leads_out_of_the_folder_or_to_a_hidden_file(tmp_path):
 def test_a_search_puts_the_best_passage_first(question, source):
     search = search_tool(
         [
-            {"source": "a", "heading": "", "text": "La nómina se paga el día 28."},
-            {"source": "b", "heading": "Parking", "text": "Use level 2, under the office."},
+            {"source": "a", "heading": "", "text": "La nómina (μισθός) se paga el día 28."},
+            {"source": "b", "heading": "Parking", "text": "Under the Acme™ office in İzmir."},
             {"source": "c", "heading": "", "text": "The of\ufb01ce printer is on floor 3."},
         ]
     )

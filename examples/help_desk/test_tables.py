@@ -50,6 +50,12 @@ def test_rows_and_time_are_bounded(path, monkeypatch):
     assert "took over" in ask(path, f"{ENDLESS} count(*) FROM n").text
 
 
+def test_long_rows_are_fewer_and_none_is_missing_in_between(path):
+    result = json.loads(ask(path, f"{ENDLESS} i, printf('%300d', i) FROM n").text)
+    numbers = [row[0] for row in result["rows"]]
+    assert numbers == [*range(1, len(numbers) + 1)] and f"first {len(numbers)} " in result["note"]
+
+
 def test_a_file_of_another_kind_gets_a_clear_message(tmp_path):
     (tmp_path / "notes.db").write_text("Not a database.", encoding="utf-8")
     with pytest.raises(ValueError, match="can't be read as an SQLite file"):

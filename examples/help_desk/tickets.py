@@ -1,7 +1,10 @@
 """The tools that read and open tickets, and the SQLite file that keeps them."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
+
+from tables import reading
 
 from agentlib import Tool, ToolError, tool
 
@@ -15,6 +18,14 @@ def open_database(path: Path | str) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def is_for_something_else(path: Path) -> bool:
+    """Whether it has tables already, and none for tickets."""
+    names = set()
+    with suppress(sqlite3.Error), reading(path) as db:  # `open_database` will tell of an error
+        names = {name for (name,) in db.execute("SELECT lower(name) FROM sqlite_master")}
+    return bool(names) and "tickets" not in names
 
 
 def ticket_tools(db: sqlite3.Connection) -> list[Tool]:
