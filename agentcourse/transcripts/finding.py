@@ -18,15 +18,7 @@ DAMAGED = object()  # stands for a line that is not JSON
 class Found(NamedTuple):
     lines: list[Any]  # messages, in their wrappers, and whatever stands between them
     beside: Mapping[str, Any]  # the object that holds the list, which may name a model and tools
-
-    def count_others(self) -> int:
-        """The messages that this object holds outside the list, such as a proxy's last reply."""
-        count, level = 0, [value for value in self.beside.values() if value is not self.lines]
-        while level:
-            others = [value for value in level if "role" not in message_in(value)]
-            count += len(level) - len(others)
-            level = [inner for value in others for inner in _inside(value)]
-        return count
+    others: int = 0  # the messages that are in no conversation, such as a proxy's last reply
 
 
 def find(source: str | PathLike[str] | list[Any], number: int | None = None) -> Found:
@@ -35,7 +27,7 @@ def find(source: str | PathLike[str] | list[Any], number: int | None = None) -> 
     else:  # it may hold an SDK's objects, as lesson 07's lists do
         text = json.dumps(source, default=lambda value: to_jsonable_python(value, fallback=str))
         name, data = _("This list"), json.loads(text)
-    found = _conversations([data] if message_in(data) else data)
+    found = _conversations(data := [data] if message_in(data) else data)
     if not found:
         text = _(
             "{name} is no transcript: it has no messages in the shape of OpenAI's Chat, OpenAI's "
@@ -44,7 +36,7 @@ def find(source: str | PathLike[str] | list[Any], number: int | None = None) -> 
         )
         raise ValueError(text.format(name=name))
     if number is None and len(found) == 1:
-        return found[0]
+        number = 1
     if number is None or number not in range(1, len(found) + 1):
         text = ngettext(
             "{name} holds {count} conversation, so leave its number out.",
@@ -53,7 +45,7 @@ def find(source: str | PathLike[str] | list[Any], number: int | None = None) -> 
             len(found),
         )
         raise ValueError(text.format(name=name, count=len(found)))
-    return found[number - 1]
+    return found[number - 1]._replace(others=_count_others(data, found))
 
 
 def _parsed(path: str | PathLike[str]) -> Any:
@@ -82,7 +74,8 @@ def _conversations(data: Any) -> list[Found]:
     level: list[tuple[Any, Mapping[str, Any]]] = [(data, {})]
     while level:
         if found := [Found(value, beside) for value, beside in level if _is_conversation(value)]:
-            return found
+            # A list in which no user speaks, beside one in which one does, is only a reply.
+            return [each for each in found if _has_a_user(each.lines)] or found
         level = [
             (inner, value if isinstance(value, dict) else {})
             for value, _beside in level
@@ -91,9 +84,22 @@ def _conversations(data: Any) -> list[Found]:
     return []
 
 
+def _count_others(data: Any, found: list[Found]) -> int:
+    count, level, lists = 0, [data], {id(each.lines) for each in found}
+    while level:
+        count += sum(bool(message_in(value)) for value in level)
+        rest = [value for value in level if id(value) not in lists and not message_in(value)]
+        level = [inner for value in rest for inner in _inside(value)]
+    return count
+
+
 def _inside(value: Any) -> Iterable[Any]:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 def _is_conversation(value: Any) -> bool:
     return isinstance(value, list) and any("role" in message_in(line) for line in value)
+
+
+def _has_a_user(lines: list[Any]) -> bool:
+    return any(message_in(line).get("role") == "user" for line in lines)

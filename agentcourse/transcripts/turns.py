@@ -46,7 +46,7 @@ class Conversation:
         for key in ("system", "instructions"):
             if found.beside.get(key):
                 self._take({"role": "system", "content": found.beside[key]})
-        self._count(["elsewhere"] * found.count_others())
+        self._count(["elsewhere"] * found.others)
         self._read(found.lines)
 
     @property

@@ -194,6 +194,21 @@ def test_a_result_with_no_id_goes_to_the_tool_that_it_names():
     assert [(o.request["tool"], o.text) for o in run.observations] == [("b", "b"), ("a", "a")]
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        says([block_call("a")]),
+        {"choices": [{"message": says("Gone.")}]},
+        {"output": [{"type": "function_call", "call_id": "a", "name": "f", "arguments": "{}"}]},
+    ],
+)
+def test_each_call_in_a_proxys_log_is_one_conversation_and_its_reply_is_counted(response, tmp_path):
+    call = {"request": {"messages": [user("Go.")]}, "response": response}
+    assert "1 message from elsewhere" in from_file(tmp_path, json.dumps(call))[0].note
+    with pytest.raises(ValueError, match="holds 2 conversations"):
+        from_file(tmp_path, as_lines([call, call]))
+
+
 def test_the_least_deep_list_is_the_conversation(tmp_path):
     runs = from_file(tmp_path, json.dumps({"steps": [{"messages": CHAT[:3]}], "history": CHAT}))
     assert runs[-1].answer == "Bye." and "3 messages from elsewhere" in runs[0].note
