@@ -76,6 +76,7 @@ def dispatch(answer: Any) -> None:
         ask("get_user_data", user_id=456),
         ask("find_train", destination="Rome", origin="Oslo"),
         ask("count_mugs"),
+        ask("get_user_data", user_id=0),
     ):
         spies, name, given = Spies(), wanted["tool"], wanted["parameters"]
         right = getattr(samples, name)(**given)

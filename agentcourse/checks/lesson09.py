@@ -221,15 +221,21 @@ def retry(answer: Any) -> None:
                 len(model.calls) == calls and isinstance(result, kind),
                 _("After `tries` calls in all, let the `ModelError` out."),
             )
+            trial.need(
+                any(result is error for error in model.errors),
+                _("That is a new error. Let the model's own out, since it says what went wrong."),
+            )
 
 
 class _Flaky:
     def __init__(self, failures: int, kind: type[Exception], reply: object) -> None:
         self.failures, self.kind, self.reply = failures, kind, reply
         self.calls: list[tuple[object, object]] = []
+        self.errors: list[Exception] = []
 
     def __call__(self, messages: object, specs: object) -> object:
         self.calls.append((messages, specs))
         if len(self.calls) <= self.failures:
-            raise self.kind(_("The server is busy."))
+            self.errors.append(self.kind(_("The server is busy.")))
+            raise self.errors[-1]
         return self.reply

@@ -160,6 +160,11 @@ def catches(answer: Any) -> None:
             _desk("ask", saves=False, hasty=True),
             no,
         ),
+        (
+            _("Your test, on a desk that keeps a ticket after a no, and none after a yes."),
+            _desk("ask", saves=False, hasty=True, undoes=True),
+            _("Look at the tickets after each run, and not only at the end."),
+        ),
     ):
         trial = Trial(told, _("An `AssertionError`."))
         result = trial.call(answer, *desk, may_raise=Exception)
@@ -167,7 +172,7 @@ def catches(answer: Any) -> None:
 
 
 def _desk(
-    verdict: Verdict, saves: bool = True, hasty: bool = False
+    verdict: Verdict, saves: bool = True, hasty: bool = False, undoes: bool = False
 ) -> tuple[Callable[[Model], Agent], Callable[[], list[str]]]:
     opened: list[str] = []
 
@@ -175,6 +180,8 @@ def _desk(
     def open_ticket(problem: str) -> str:
         """Open a new ticket about a problem."""
         opened.extend([problem] if saves else [])
+        if undoes:
+            opened.pop()
         return "Opened."
 
     def policy(tool: object, parameters: dict[str, Any]) -> Verdict:
