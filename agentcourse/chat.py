@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from agentcourse.course.markup import render
-from agentlib import Agent, Run, trim
+from agentlib import Agent, Event, Run, trim
 from agentlib.i18n import _
 from agentlib.messages import Message
 from agentlib.models import LocalModel
@@ -127,10 +127,13 @@ class Chat(Widget):
             self.offer.appear_beside(self.agent.model, self.runs[-1] if self.runs else None)
         self._approval.children = []
         if self._live and (event := self._live.asking):
-            self._approval.children = self.approval(
-                event, partial(self._live.answer, event)
-            ).children
+            answer = partial(self._answer, self._live, event)
+            self._approval.children = self.approval(event, answer).children
         self._draw()
+
+    def _answer(self, live: LiveRun, event: Event, approved: bool, reason: str) -> None:
+        self._wait = False  # as after any click
+        live.answer(event, approved, reason)
 
     def _draw(self) -> None:
         self._back.disabled = self.slider.value == 0

@@ -7,6 +7,7 @@ from agentcourse import Shop
 from agentcourse.chat import Chat
 from agentlib import Agent, ModelError, by_effect, tool
 from agentlib.models import ScriptedModel
+from agentlib.views.aside import Call
 from tests.support import ask
 
 
@@ -59,6 +60,16 @@ def test_an_approval_waits_and_reset_puts_the_world_back():
         )
         chat.reset()
         assert "users 3" in repr(shop) and "Nothing has been said" in chat.screen.value
+
+
+def test_after_a_click_on_approve_the_model_is_not_waited_for(monkeypatch):
+    """In a browser, a click can't wait for the live model."""
+    with Shop() as shop:
+        model = ScriptedModel([ask("delete_user", user_id=456), "Done."])
+        chat, waits = Chat(Agent(model, shop.tools, policy=by_effect(delete="ask")), "Go."), []
+        monkeypatch.setattr(Call, "start", lambda call, tell, wait: waits.append(wait))
+        chat.children[4].children[1].click()
+        assert waits == [False]
 
 
 def test_a_slow_model_does_not_hold_the_page_up():

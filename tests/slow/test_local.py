@@ -236,12 +236,12 @@ def sample(ask, count):
 def test_a_recorded_reply_has_the_chances_that_the_live_model_gives_it(question, answer, exact):
     network, template = exact
     prompt = network.vocabulary.encode(template.text(question["messages"], question["tools"]))
-    rows = network.chances(prompt, answer["tokens"])
+    rows = [*network.chances(prompt, answer["tokens"])]
     live = [float(row[token]) for row, token in zip(rows, answer["tokens"], strict=True)]
     assert len(prompt) == answer["read"] and live == pytest.approx(answer["chances"], abs=TOLERANCE)
     assert network.vocabulary.decode(answer["tokens"]).startswith(answer["text"])
     if not {"temperature", "tool_choice"} & question["options"].keys():
-        assert live == pytest.approx(rows.max(-1).tolist(), abs=TOLERANCE)
+        assert live == pytest.approx([float(row.max()) for row in rows], abs=TOLERANCE)
 
 
 @pytest.mark.parametrize(("question", "answer"), sample("chances", 2), ids=lambda _: "")

@@ -11,6 +11,7 @@ from tests.browser.site import NOWHERE_ELSE, Host, Lite
 from tests.support import granite_in
 
 OFFER, LESSON = "Run the real model here", "notebooks/15_a_conversation.ipynb"
+STOP = "jupyterapp.commands.execute('notebook:interrupt-kernel')"
 SETUP = """from agentcourse import real_model
 from agentlib import describe
 from agentlib.models import get_model
@@ -54,6 +55,12 @@ def test_a_goal_of_ones_own_gets_a_real_answer(visit, expect):
     expect(page.get_by_role("button", name="Remove the model")).to_be_hidden()
     assert "# mine" in lite.write("try-it", "# mine").saved().stored(LESSON)
     tools.send("Storage.overrideQuotaForOrigin", origin)
+
+    press(chat, OFFER)
+    expect(chat).to_contain_text(re.compile(r"from this site: [1-9]\d?%"))
+    press(page, "Remove the model")
+    expect(chat).to_contain_text("its download has stopped")
+    expect(page.get_by_role("button", name="Remove the model")).to_be_hidden()
     host.sent.clear()
 
     press(chat, OFFER)
@@ -87,10 +94,19 @@ def test_a_second_visit_fetches_no_weights_and_has_threads_and_the_mask(visit):
     lite.path = "notebooks/00_index.ipynb"
     lite.reload().says(SETUP)
     assert lite.says("get_model()") == f"<{GRANITE}>"
+    lite.says("from agentlib.models.local import tab")
+    # The engine's frame appears as it starts, and a stop then must count too.
+    lite.page.evaluate(
+        f"""const look = () => document.querySelector(".al-engine") ? {STOP} : setTimeout(look, 10);
+        void look()"""
+    )
+    assert "stopped" in lite.says(
+        "try: tab.ask('about')\nexcept KeyboardInterrupt: print('stopped')"
+    )
     forced = 'reply = ask("Hello!", tool_choice="required")'
     said = lite.says(f'{forced}\nreply["raw"]["source"], reply["requests"][0]["tool"]')
     assert said == "('live', 'get_time')" and not parts(host)
-    assert int(lite.says('from agentlib.models.local import tab\ntab.ask("about")["threads"]')) > 1
+    assert int(lite.says('tab.ask("about")["threads"]')) > 1
 
 
 def test_the_tab_cuts_text_into_the_same_tokens_as_at_home(visit):
@@ -103,11 +119,18 @@ def test_the_tab_cuts_text_into_the_same_tokens_as_at_home(visit):
     assert visit[1].says(f"tab.ask('decode', {tokens}) == {text!r}") == "True"
 
 
+def test_a_longer_conversation_in_between_changes_no_score(visit):
+    code = """def scores(count): return bytes(tab.ask("read", [*range(1000, 1000 + count)], 1))
+before, _longer = scores(40), scores(400)
+scores(40) == before"""
+    assert visit[1].says(code) == "True"
+
+
 def test_the_stop_button_and_a_crash_each_end_the_call_and_nothing_else(visit):
     lite = visit[1]
     call = "try: ask('Tell me a story. ' * 200)\nexcept BaseException as end: print(repr(end))"
     for action, due in [
-        ("jupyterapp.commands.execute('notebook:interrupt-kernel')", "KeyboardInterrupt"),
+        (STOP, "KeyboardInterrupt"),
         ("document.querySelector('.al-engine').remove()", "lack of memory"),
     ]:
         lite.page.evaluate(f"void setTimeout(() => {action}, 1000)")

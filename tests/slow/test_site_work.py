@@ -196,6 +196,23 @@ button = Button(description="Spin"); button.on_click(spin); button"""
     assert lite.says("1 + 1") == "2"
 
 
+def test_so_is_one_in_a_chats_tool(lite, expect):
+    code = """from agentcourse.site.in_browser import watchdog; watchdog.SECONDS = 1
+from agentcourse.chat import Chat
+from agentlib import Agent
+from agentlib.models import ScriptedModel
+def spin() -> str:
+    "Go round."
+    while True: pass
+chat = Chat(Agent(ScriptedModel([{"tool": "spin", "parameters": {}}]), [spin])); chat"""
+    lite.page.evaluate(RUN_IN_A_CELL, code)
+    chat = lite.widgets().filter(has=lite.page.locator(".al-chat"))
+    chat.get_by_role("textbox").fill("Go round.")
+    press(chat, "Send")
+    expect(chat).to_contain_text("was interrupted")
+    assert lite.says("chat.runs[0].stop") == "'interrupted'"
+
+
 def test_a_rename_replaces_no_file_and_any_name_stays_within_reach(lite, expect):
     save(lite, "a.py", "first"), save(lite, "b.py", "second")
     lite.edit("a.py")

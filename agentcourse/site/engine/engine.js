@@ -61,9 +61,9 @@ async function pass(tokens, kept, last) {
 
 function withRoom(tensor, length) {
   const [, heads, room, size] = tensor.dims, more = length + GROWTH;
-  if (room >= length) return tensor;
-  const data = new Float32Array(heads * more * size);
-  for (let head = 0; head < heads; head++) data.set(tensor.data.subarray(head * room * size, (head + 1) * room * size), head * more * size);
+  if (length <= room && room <= length + CHUNK) return tensor; // it shrinks for a shorter conversation
+  const data = new Float32Array(heads * more * size), kept = Math.min(room, more) * size;
+  for (let head = 0; head < heads; head++) data.set(tensor.data.subarray(head * room * size).subarray(0, kept), head * more * size);
   return new ort.Tensor("float32", data, [1, heads, more, size]);
 }
 

@@ -3,7 +3,7 @@ import { Parts, Trouble } from "./parts.js";
 import { SITE } from "./store.js";
 
 const MEMORY = 4; // gigabytes that a device must have
-const PATIENCE = 120_000; // milliseconds, for the engine to start
+const PATIENCE = 120_000; // milliseconds, for the engine to start, or to answer
 const THREADS = Math.min(navigator.hardwareConcurrency, 4);
 
 const NEWS = "agentcourse-model"; // tells every tab and kernel that parts have come or gone
@@ -12,6 +12,7 @@ export class Model {
   #channel = new BroadcastChannel(crypto.randomUUID());
   #engine = null;
   #queue = Promise.resolve(); // the engine takes one question at a time
+  #waiting = new Set(); // for each question that is open, what ends the wait for it
   #stoppedAt = -Infinity;
 
   /** `about` is null on a site that has no model. */
@@ -23,7 +24,7 @@ export class Model {
       tell(replyTo, { trouble: "", ...answer });
     };
     app.commands.commandExecuted.connect((sender, { id }) => {
-      if (id.endsWith(":interrupt-kernel")) this.#stoppedAt = performance.now();
+      if (id.endsWith(":interrupt-kernel")) this.#stop();
     });
   }
 
@@ -45,7 +46,7 @@ export class Model {
 
   async remove() {
     this.#engine?.close(new Trouble("missing"));
-    await this.parts.remove();
+    await navigator.locks.request(NEWS, () => this.parts.remove());
     tell(NEWS, {});
   }
 
@@ -54,22 +55,33 @@ export class Model {
   }
 
   async #answer(what, given) {
-    const began = performance.now();
     try {
-      const value = await (what === "fetch" ? this.#fetch() : this.#inTurn(what, given));
-      // A stop may also fall into the moment between two passes.
-      if (what === "read" && this.#stoppedAt > began - 500) {
-        this.#stoppedAt = -Infinity;
-        throw new Trouble("interrupted");
-      }
+      const value = await (what === "fetch" ? this.#fetch(...given) : this.#unlessStopped(what, given));
       return { value: value instanceof Float32Array ? value : JSON.stringify(value) };
     } catch (error) {
       return { trouble: error.kind ?? "engine", reason: error.message };
     }
   }
 
-  #fetch() {
-    return navigator.locks.request(NEWS, () => this.parts.fetchNext()); // two tabs take turns
+  #fetch(had) {
+    return navigator.locks.request(NEWS, () => this.parts.fetchNext(had)); // two tabs take turns
+  }
+
+  #stop() {
+    this.#stoppedAt = this.#waiting.size ? -Infinity : performance.now();
+    for (const reject of this.#waiting) reject(new Trouble("interrupted"));
+  }
+
+  async #unlessStopped(what, given) {
+    // A stop may also fall into the moment between two passes.
+    if (what === "read" && this.#stoppedAt > performance.now() - 500) {
+      this.#stoppedAt = -Infinity;
+      throw new Trouble("interrupted");
+    }
+    const { promise, resolve, reject } = Promise.withResolvers();
+    this.#waiting.add(reject);
+    this.#inTurn(what, given).then(resolve, reject);
+    return promise.finally(() => this.#waiting.delete(reject));
   }
 
   #inTurn(what, given) {
@@ -95,6 +107,7 @@ class Engine {
   async start(folder, files) {
     // Where that fails or stalls, it runs on one thread.
     await Promise.race([isolate().catch(() => {}), new Promise((resolve) => setTimeout(resolve, 10_000))]);
+    if (this.isClosed) throw new Trouble("missing");
     const { port1, port2 } = new MessageChannel(), name = crypto.randomUUID();
     this.#port = port1;
     port1.onmessage = ({ data }) => (data.error ? this.close(new Error(data.error)) : this.#waiting.resolve(data.value));
@@ -113,7 +126,8 @@ class Engine {
 
   ask(what, given) {
     this.#port.postMessage({ what, given });
-    return this.#reply();
+    const late = setTimeout(() => this.close(new Error("time-out")), PATIENCE);
+    return this.#reply().finally(() => clearTimeout(late));
   }
 
   close(why) {

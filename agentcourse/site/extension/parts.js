@@ -35,16 +35,18 @@ export class Parts {
     return this.sums.filter((sum) => !stored.includes(address(sum)));
   }
 
-  /** Fetch one more, and give the share that is here. */
-  async fetchNext() {
+  /** Fetch one more, and give the share that is here. `had` is what the last call gave. */
+  async fetchNext(had) {
     const [sum, ...later] = await this.missing(), cache = await caches.open(NAME);
     if (!sum) return 1;
+    if (1 - (later.length + 1) / this.sums.length < had) throw new Trouble("removed");
     const wanted = this.sums.map(address); // any other is an earlier release's
     for (const url of await this.stored()) if (!wanted.includes(url)) await cache.delete(url);
     const bytes = await this.#downloaded(sum);
     try {
       await cache.put(address(sum), new Response(bytes));
-      if (!later.length) await cache.put(address("spare"), new Response(new Uint8Array(SPARE)));
+      // A download may stop after any part, so each leaves some room. A large test would be slow.
+      await cache.put(address("spare"), new Response(new Uint8Array(later.length ? SPARE / 5 : SPARE)));
       await cache.delete(address("spare"));
     } catch {
       await this.remove();

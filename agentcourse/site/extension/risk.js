@@ -38,6 +38,8 @@ export class Risk extends EventTarget {
   async assess(serviceWorker) {
     // A kernel that starts before this worker does gets a folder that nothing keeps.
     this.#reachesFiles = !!navigator.serviceWorker && (await serviceWorker.ready.then(() => true, () => false));
+    // So far it is only registered. JupyterLite does that anew on a second visit, too.
+    if (this.#reachesFiles) await Promise.race([navigator.serviceWorker.ready, new Promise((late) => setTimeout(late, 10_000))]);
     if (localStorage.getItem(NEW_WORK) === null) remember(NEW_WORK, await this.#hasWork());
     this.#isPromised = !!(await navigator.storage?.persisted());
     this.#tell();

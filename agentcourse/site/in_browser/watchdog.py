@@ -1,5 +1,6 @@
 """JupyterLite's stop button can't reach a cell that is running, so a loop is timed instead."""
 
+import asyncio
 import sys
 import time
 from types import CodeType
@@ -30,6 +31,9 @@ class Watchdog:
     def _on_jump(self, code: CodeType, origin: int, target: int) -> object:
         if target > origin or code.co_filename.startswith(("/lib/", "<frozen", "<template")):
             return self._not_again
+        if self.began is None:  # a task, as in a chat: it is timed until it lets others run
+            self.begin()
+            asyncio.get_event_loop().call_soon(self.end)
         self.rounds += 1
         if self.began and self.rounds > ROUNDS and time.monotonic() - self.began > SECONDS:
             text = _("This cell was still going round after {seconds} s, so it was stopped.")

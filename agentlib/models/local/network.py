@@ -11,6 +11,7 @@ from agentlib.models.local.vocabulary import Vocabulary
 from agentlib.models.streaming import pass_on
 
 CHUNK = 128  # tokens that are read in one go. Between chunks, a caller can give up.
+ROWS = 32  # of chances that are worked out in one go. Each row takes 0.4 MB, several times over.
 REMEMBERED = 20_000  # tokens of earlier replies, to guess from
 
 
@@ -46,9 +47,11 @@ class Network:
         self._cached = cached + tokens
         return rows
 
-    def chances(self, prompt: list[int], reply: list[int]) -> Any:
+    def chances(self, prompt: list[int], reply: list[int]) -> Iterator[Any]:
         """For each token of the reply, a row with the chance that every token had in its place."""
-        return _as_chances(self.scores(prompt + reply[:-1], len(reply)))
+        for start in range(0, len(reply), ROWS):
+            so_far = reply[: start + ROWS]
+            yield from _as_chances(self.scores(prompt + so_far[:-1], len(so_far) - start))
 
     def write(
         self,

@@ -71,7 +71,8 @@ def alone() -> Iterator[None]:
 
 def download() -> None:
     """A part at a time, so that the listener can stop it, and the next try goes on from there."""
-    while (share := ask("fetch")) < 1:
+    share = 0.0
+    while (share := ask("fetch", share)) < 1:
         pass_on(f"{_('Downloading Granite 4.0 350M from this site')}: {int(100 * share)}%\n")
     pass_on(_("Starting the model. This takes some seconds.") + "\n")
     ask("about")
@@ -100,6 +101,7 @@ def in_words(trouble: str) -> str:
             "A part of the model is missing or damaged. Run the cell again, and press “Run the "
             "real model here” to fetch that part."
         ),
+        "removed": _("The model was removed, so its download has stopped."),
         "start": _("The model didn't start in two minutes. Check the network, and try again."),
         "engine": _(
             "The model stopped, most likely for lack of memory ({reason}). Your work is safe. "
