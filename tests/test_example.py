@@ -23,7 +23,7 @@ def python(folder, *words, typed="", **settings):
     done = subprocess.run(
         [sys.executable, *words],
         cwd=folder,
-        env=os.environ | settings,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"} | settings,  # as a pipe has on Windows
         input=typed,
         capture_output=True,
         text=True,

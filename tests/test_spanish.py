@@ -41,7 +41,7 @@ def test_a_spanish_notebook_has_the_outcomes_of_the_english_one(path):
         pytest.skip("the English notebook has been changed")
     if recording_of(english, "es").exists():
         # A real model may do otherwise in Spanish. The build holds both to the same assertions.
-        assert "holds" in (ROOT / "evidence" / path.parts[-3] / f"{path.stem}.toml").read_text()
+        assert b"holds" in (ROOT / "evidence" / path.parts[-3] / f"{path.stem}.toml").read_bytes()
     else:
         assert outcomes(path) == outcomes(english)
 

@@ -37,7 +37,8 @@ Ask = Callable[[], str]  # gets the person's answer
 def show(text: str) -> None:
     """A terminal obeys control characters, which could hide a command. So they are spelled out."""
     safe = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
-    print("".join(safe), end="", flush=True)
+    letters = sys.stdout.encoding or "utf-8"  # so is any letter that the terminal lacks
+    print("".join(safe).encode(letters, "backslashreplace").decode(letters), end="", flush=True)
 
 
 def ask_at_the_terminal() -> str:

@@ -3,8 +3,10 @@
 python evaluation.py
 """
 
+import io
 import re
 import sqlite3
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -75,4 +77,6 @@ def score(model: Model) -> Results:
 
 
 if __name__ == "__main__":
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe may have no sign for ✓
     print(score(get_model()))

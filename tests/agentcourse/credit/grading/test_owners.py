@@ -212,7 +212,7 @@ def test_a_download_with_no_name_typed_is_nobodys(tmp_path):
     assert found.owners.count(b'.zip","",') == 2
 
 
-@pytest.mark.skipif(file_name("é") == "e", reason="the locale has no such accents")
+@pytest.mark.skipif(not file_name("é"), reason="the locale has no such accents")
 @pytest.mark.parametrize(
     "name", [unicodedata.normalize("NFD", "José Núñez").encode(), "José Núñez".encode("cp850")]
 )
