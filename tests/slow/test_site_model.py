@@ -133,6 +133,7 @@ def test_the_stop_button_and_a_crash_each_end_the_call_and_nothing_else(visit):
         (STOP, "KeyboardInterrupt"),
         ("document.querySelector('.al-engine').remove()", "lack of memory"),
     ]:
+        lite.says("tab.ask('about')")  # waits for any pass that was given up, or that would be hit
         lite.page.evaluate(f"void setTimeout(() => {action}, 1000)")
         assert due in lite.says(call)
 
