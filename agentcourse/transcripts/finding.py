@@ -87,9 +87,9 @@ def _conversations(data: Any) -> list[Found]:
 def _count_others(data: Any, found: list[Found]) -> int:
     count, level, lists = 0, [data], {id(each.lines) for each in found}
     while level:
-        count += sum(bool(message_in(value)) for value in level)
-        rest = [value for value in level if id(value) not in lists and not message_in(value)]
-        level = [inner for value in rest for inner in _inside(value)]
+        rest = [value for value in level if not message_in(value)]
+        count += len(level) - len(rest)
+        level = [inner for value in rest if id(value) not in lists for inner in _inside(value)]
     return count
 
 
