@@ -13,6 +13,8 @@ import nbformat
 from playwright.sync_api import Browser, sync_playwright
 
 from agentcourse.copies.writing import Output
+from agentcourse.real import install
+from agentcourse.site import model
 from agentcourse.site.build import build_site
 from agentcourse.site.lite import build_lite
 from scripts.notebooks import tidied, to_json
@@ -57,6 +59,7 @@ def front_page(browser: Browser, host: Host) -> float:
 def main(rounds: int) -> None:
     cell = nbformat.v4.new_code_cell("import ipywidgets\nipywidgets.IntSlider()")
     bare = {"one.ipynb": to_json(tidied(nbformat.v4.new_notebook(cells=[cell]))).encode()}
+    install.say(model.make())
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         build_site(Output(Path(scratch, "course"), "site"), None, with_model=True)
         build_lite(Path(scratch, "bare/run"), bare, {})
